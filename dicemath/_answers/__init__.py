@@ -1,0 +1,1 @@
+"""Answers: a question in, a result ready for JSON out, for the command line and the browser."""

@@ -1,0 +1,154 @@
+"""Answers in words and rows, the same for a terminal and for the calculator."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from dicemath._answers.odds import Answer
+from dicemath._text.errors import listed
+from dicemath._text.numbers import Exact, Share, decimal, exact, percent, short, significant
+
+
+class Panel(NamedTuple):
+    title: str
+    chance: Exact | None = None
+    rows: Sequence[Sequence[str]] = ()  # the first is the header
+    bars: Sequence[Exact] = ()  # one for each row under the header, or none
+    notes: Sequence[str] = ()
+
+
+def headline(chance: Exact) -> str:
+    """A chance as a percentage; a tiny one also as a plain number, which is harder to misread."""
+    tiny = 0 < chance.numerator * 10**6 < chance.denominator
+    return percent(chance) + (f" (a chance of {significant(chance, 3)})" if tiny else "")
+
+
+def _given(answer: Answer) -> str:
+    return f", given {listed(answer['given'])}" if answer["given"] else ""
+
+
+def chance_panel(answers: Sequence[Answer]) -> Panel:
+    first = answers[0]
+    question = listed(first["conditions"]) + _given(first)
+    if len(answers) == 1:
+        return Panel(f"{first['pool']}: {question}", first["probability"])
+    chances = [answer["probability"] for answer in answers]
+    rows = [[a["pool"], percent(p), short(p)] for a, p in zip(answers, chances)]
+    return Panel(question, None, [["pool", "chance", "exactly"], *rows], chances)
+
+
+def table_rows(answer: Answer) -> list[tuple[list[int | str], Exact]]:
+    """A distribution's rows: a cell for each symbol, and the chance."""
+    pad: list[int | str] = [""] * (len(answer["symbols"]) - 1)
+    rows = [(list(row["values"].values()), row["probability"]) for row in answer["outcomes"]]
+    if tail := answer["tail"]:
+        rows.insert(len(rows) if tail["at_least"] else 0, ([tail["label"], *pad], tail["probability"]))
+    if answer["miss"] is not None:
+        rows.insert(0, (["miss", *pad], answer["miss"]))
+    return rows
+
+
+def _summary(summary: Answer) -> str:
+    figures = [
+        f"{name} {decimal(value, 4).rstrip('0').rstrip('.')}"
+        + (f" ({short(value)})" if value.denominator > 1 and short(value) else "")
+        for name in ("mean", "variance")
+        if (value := summary[name]) is not None
+    ]
+    if modes := summary["modes"]:
+        tied = listed(modes) if len(modes) < 5 else f"a tie of {len(modes)} values"
+        figures += [f"median {summary['median']}", f"mode {tied}"]
+    return ", ".join(figures)
+
+
+def distribution_panel(answers: Sequence[Answer]) -> Panel:
+    first, alone = answers[0], len(answers) == 1
+    symbols = first["symbols"] if all(a["symbols"] == first["symbols"] for a in answers) else ["outcome"]
+    notes = [
+        f"{a['pool']}: " * (not alone) + f"{symbol}: " * (len(a["symbols"]) > 1) + _summary(summary)
+        for a in answers
+        for symbol, summary in a["summaries"].items()
+    ]
+    notes += dict.fromkeys(note for answer in answers for note in answer["notes"])
+    if any(answer["miss"] for answer in answers):
+        notes.append("A miss scores 0 in the summary.")
+    title = listed(a["pool"] for a in answers) + _given(first)
+    if not alone:
+        columns = [{tuple(cells): p for cells, p in table_rows(answer)} for answer in answers]
+        keys = sorted({key for column in columns for key in column}, key=_order)
+        rows = [[*map(str, key), *(percent(c[key]) if key in c else "" for c in columns)] for key in keys]
+        return Panel(title, None, [[*symbols, *(a["pool"] for a in answers)], *rows], (), notes)
+    table = table_rows(first)
+    header, rows = [*symbols, "chance"], [[*map(str, cells), percent(p)] for cells, p in table]
+    if len(symbols) == 1:
+        header.append("at least")
+        total = first["outcomes"][0]["probability"].denominator if first["outcomes"] else 0
+        above = 0
+        for row, (cells, p) in zip(rows[::-1], table[::-1]):
+            above += p.numerator * (total // p.denominator)
+            row.append(percent(Share(above, total)) if isinstance(cells[0], int) else "")
+    if all(short(p, 24) for _, p in table):
+        header.append("exactly")
+        rows = [[*row, exact(p)] for row, (_, p) in zip(rows, table)]
+    return Panel(title, None, [header, *rows], [p for _, p in table], notes)
+
+
+def _order(key: tuple[int | str, ...]) -> tuple[int, tuple[int | str, ...]]:
+    if isinstance(key[0], int):
+        return 1, key
+    return 0 if key[0] == "miss" or "or less" in key[0] else 2, key
+
+
+def _reroll(option: Answer) -> str:
+    kind = "bonus" if option["bonus"] else "initial"
+    return f"{kind} {option['colour']} {option['face'] or 'blank'}"
+
+
+def _play(row: Answer) -> str:
+    if row["action"] == "reroll":
+        return f"spend a token on the {_reroll(row['reroll'])}"
+    if row["action"] == "resolve":
+        return "resolve the criticals first"
+    return "stop: the target is reached" if row["probability"] else "stop: nothing can reach it"
+
+
+def oathsworn_panel(answer: Answer) -> Panel:
+    extras = [f"{answer['bonus']:+} in all"] * bool(answer["bonus"])
+    extras += [f"{answer['empower']} Empower"] * bool(answer["empower"])
+    if redraws := answer["redraws"]:
+        policy = "best play" if answer["policy"] == "best" else "blanks only"
+        extras.append(f"{redraws} redraw{'s' * (redraws > 1)} ({policy})")
+    title = ", ".join([f"{answer['asked']} ({'cards' if answer['cards'] else 'dice'})", *extras])
+    if "target" in answer:
+        title += f": at least {answer['target']}"
+        if "action" in answer:
+            name, notes = "token on", [f"Best play: {_play(answer)}."]
+            choices = {_reroll(option): option["probability"] for option in answer["options"]}
+        elif len(answer["choices"]) > 1:
+            name, notes = "pool", [f"Best pool: {answer['pool']}."]
+            choices = {choice["pool"]: choice["probability"] for choice in answer["choices"]}
+            kept = sorted(choices, key=lambda pool: -choices[pool])[:12]
+            notes += [f"The best {len(kept)} of {len(choices)} are listed."] * (len(choices) > 12)
+            choices = {pool: p for pool, p in choices.items() if pool in kept}
+        else:
+            name, choices = "", {}
+            notes = [f"Best pool: {answer['pool']}."] * bool(answer["empower"])
+        rows = [[name, "chance"], *([c, percent(p)] for c, p in choices.items())] if choices else []
+        return Panel(title, answer["probability"], rows, list(choices.values()), notes)
+    entries = answer.get("losses") or answer["targets"]
+    chances: list[Fraction] = [entry["probability"] for entry in entries]
+    columns = {"target": [str(entry["target"]) for entry in entries]}
+    notes = []
+    if "defence" in answer:
+        title += f": against defence {answer['defence']}"
+        columns = {"hit points": [f"{entry['hit_points']} or more" for entry in entries], **columns}
+    columns["chance"] = list(map(percent, chances))
+    if entries[0].get("exactly") is not None:
+        columns["just that many"] = [percent(entry["exactly"]) for entry in entries[:-1]] + [""]
+    if "action" in entries[0]:
+        columns["best play"] = list(map(_play, entries))
+    elif answer["empower"] or "best" in answer["asked"].lower():
+        columns["best pool"] = [entry["pool"] for entry in entries]
+    if redraws or "best pool" in columns:
+        notes.append("Each row is played for its own target.")
+    return Panel(title, None, [list(columns), *zip(*columns.values())], chances, notes)

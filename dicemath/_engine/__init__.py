@@ -1,0 +1,1 @@
+"""The engine: dice as polynomials, multiplied by FLINT, and the questions asked of them."""

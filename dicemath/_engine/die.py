@@ -1,0 +1,122 @@
+"""Dice: faces with named symbols, and a handful of one kind as a part of a roll."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from math import inf
+from typing import NamedTuple
+
+from dicemath._engine import limits
+from dicemath._engine.parts import Axis, Factor, Terms
+from dicemath._text.errors import DiceError, quoted, tidy, whole
+from dicemath._text.tables import html_table
+
+VALUE = "value"  # the symbol of a die that has only numbers
+RESERVED = ("dice", "probability", "ways", "total", "pool", "outcome")  # our output columns
+
+
+class Face(NamedTuple):
+    """One kind of face: its symbols (or a plain number), and how many sides show it."""
+
+    symbols: Mapping[str, int] | int
+    sides: int = 1
+    explodes: bool = False
+
+
+def check_name(kind: str, name: object) -> str:
+    """The tidied name of a die or symbol."""
+    if not isinstance(name, str) or not (text := tidy(name)):
+        raise DiceError(f"a {kind} needs a name, not {name!r}")
+    if len(text) > limits.MAX_NAME:
+        raise DiceError(f"the name {quoted(text)} is longer than {limits.MAX_NAME} characters")
+    if any(c < " " or "\x7f" <= c <= "\x9f" or "\ud800" <= c <= "\udfff" for c in text):
+        raise DiceError(f"the name {quoted(text)} holds a control character")
+    if kind == "symbol" and text in RESERVED:
+        raise DiceError(f"a symbol cannot be named {quoted(text)}, which is an output column")
+    return text
+
+
+class Die:
+    """A named die. Each face is a number, a mapping of symbols to numbers, or a `Face`.
+
+    >>> Die("coin", [{"heads": 1}, {}])
+    <Die 'coin': 2 sides with heads>
+    """
+
+    def __init__(self, name: str, faces: Iterable[Face | Mapping[str, int] | int]) -> None:
+        self.name = check_name("die", name)
+        names: dict[str, str] = {}
+        kinds: Counter[tuple[frozenset[tuple[str, int]], bool]] = Counter()
+        for number, given in enumerate(faces, 1):
+            whole(f"the number of faces of {quoted(self.name)}", number, high=limits.MAX_FACES)
+            symbols, sides, explodes = given if isinstance(given, Face) else Face(given)
+            shown = {}
+            for key, value in symbols.items() if isinstance(symbols, Mapping) else [(VALUE, symbols)]:
+                if key not in names:
+                    names[key] = check_name("symbol", key)
+                if whole(f"{key} on face {number}", value, -limits.MAX_VALUE, limits.MAX_VALUE):
+                    shown[names[key]] = int(value)
+            sides = whole(f"the count of face {number}", sides, 1, limits.MAX_VALUE)
+            kinds[frozenset(shown.items()), bool(explodes)] += sides
+        self.symbols = tuple(dict.fromkeys(names.values())) or (VALUE,)
+        whole("the number of symbols", len(self.symbols), high=limits.MAX_SYMBOLS)
+        self._faces = [
+            (dict(sorted(shown, key=lambda item: self.symbols.index(item[0]))), sides, explodes)
+            for (shown, explodes), sides in kinds.items()
+        ]
+        self.sides = sum(kinds.values())
+        if not self.sides:
+            raise DiceError(f"the die {quoted(self.name)} has no faces")
+        if all(explodes for _, explodes in kinds):
+            raise DiceError(f"every face of {quoted(self.name)} explodes, so its roll never ends")
+
+    @property
+    def faces(self) -> tuple[Face, ...]:
+        """The different faces, each with the number of sides that show it."""
+        return tuple(Face(dict(shown), sides, explodes) for shown, sides, explodes in self._faces)
+
+    def __repr__(self) -> str:
+        return f"<Die {self.name!r}: {self.sides} sides with {', '.join(self.symbols)}>"
+
+    def _repr_html_(self) -> str:
+        rows = [
+            [str(sides), *(str(shown.get(s, "")) for s in self.symbols), "yes" * explodes]
+            for shown, sides, explodes in self._faces[:100]
+        ]
+        more = f"<p>and {len(self._faces) - 100} more</p>" * (len(self._faces) > 100)
+        return html_table([f"sides of {self.name}", *self.symbols, "explodes"], rows) + more
+
+
+class Dice:
+    """A number of dice that are all alike."""
+
+    def __init__(self, faces: Sequence[tuple[Mapping[str, int], int, bool]], count: int) -> None:
+        self.faces, self.count = faces, count
+        self.symbols = tuple({symbol: None for shown, _, _ in faces for symbol in shown})
+
+    @property
+    def explodes(self) -> bool:
+        return any(explodes for _, _, explodes in self.faces)
+
+    def span(self, axis: Axis) -> tuple[float, float]:
+        if not self.count:
+            return 0, 0
+        last = [axis.of(shown) for shown, _, explodes in self.faces if not explodes]
+        again = [axis.of(shown) for shown, _, explodes in self.faces if explodes] or [0]
+        return (
+            -inf if min(again) < 0 else self.count * min(last),
+            inf if max(again) > 0 else self.count * max(last),
+        )
+
+    def factors(self, axes: Sequence[Axis], caps: Sequence[int | None]) -> list[Factor]:
+        """A die is some exploding faces and then a last one: last / (sides − exploding)."""
+        top: Terms = {}
+        origin = (0,) * len(axes)
+        bottom = {origin: 0}
+        for shown, sides, explodes in self.faces:
+            key = tuple([axis.of(shown) for axis in axes])
+            bottom[origin] += sides
+            if explodes:
+                bottom[key] = bottom.get(key, 0) - sides
+            else:
+                top[key] = top.get(key, 0) + sides
+        return [Factor(top, bottom, self.count)] if self.count else []

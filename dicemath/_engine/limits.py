@@ -1,0 +1,45 @@
+"""Limits, checked before the work is done: FLINT aborts the process when memory runs out."""
+
+import sys
+
+from dicemath._text.errors import DiceError
+
+MAX_DICE = 100_000
+MAX_FACES = 100_000
+MAX_VALUE = 1_000_000_000
+MAX_SYMBOLS = 32
+MAX_NAME = 60
+MAX_MEMORY = 1_500_000_000  # bytes, as estimated
+MAX_WORK = 20_000_000_000  # operations on machine words, as estimated: about half a minute
+
+ADVICE = "ask about fewer dice or symbols, or a nearer target"
+
+
+def _memory() -> float:
+    """The bytes that one question may take: less where the process has a cap of its own."""
+    if sys.platform not in ("win32", "emscripten"):
+        import resource
+
+        cap = resource.getrlimit(resource.RLIMIT_AS)[0]
+        if cap != resource.RLIM_INFINITY:
+            return min(MAX_MEMORY, 0.65 * cap)
+    return MAX_MEMORY
+
+
+def check_size(terms: int, bits: float, copies: float) -> None:
+    """Refuse to hold `copies` of a polynomial with this many terms of this many bits."""
+    size = min(terms, 10**30) * (bits / 8 + 40) * copies
+    if size > 10_000_000 and size > _memory():
+        raise DiceError(
+            f"the result is too large: it needs about {size / 1e9:,.3g} GB of memory, "
+            f"and the limit is {_memory() / 1e9:.2g} GB; {ADVICE}"
+        )
+
+
+def check_work(operations: float) -> None:
+    """Refuse a computation that would run for minutes."""
+    if operations > MAX_WORK:
+        raise DiceError(
+            f"the question is too large: it needs about {operations:.1e} operations, "
+            f"and the limit is {MAX_WORK:.0e}; {ADVICE}"
+        )

@@ -1,0 +1,137 @@
+"""How one question sees a roll: only the axes that it asks about, each with its range."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from math import inf
+from typing import Any, NamedTuple
+
+from dicemath._engine.conditions import Condition
+from dicemath._engine.counts import Grid, Line, Range, multiply
+from dicemath._engine.distribution import Distribution, Tail
+from dicemath._engine.parts import Axis, Factor, Pool
+from dicemath._text.errors import DiceError, quoted
+
+EVERYTHING = (-inf, inf)
+
+
+class Reading(NamedTuple):
+    """How a symbol is read: as sign × axis, and never below 0 if another symbol cancels it."""
+
+    symbol: str
+    axis: Axis  # turned so that explosions push it up
+    sign: int
+    floored: bool
+    least: int  # a bound on the axis
+    endless: bool
+
+    @property
+    def grows(self) -> bool:
+        """Whether the symbol itself has no end."""
+        return self.endless and (self.sign > 0 or not self.floored)
+
+    def values(self, places: list[int]) -> list[int]:
+        values = places if self.sign > 0 else [-place for place in places]
+        return [v if v > 0 else 0 for v in values] if self.floored else values
+
+    def range(self, condition: Condition) -> Range:
+        low = -inf if condition.low is None else condition.low
+        high = inf if condition.high is None else condition.high
+        if self.floored:
+            if high < 0:
+                return 1, 0
+            low = low if low > 0 else -inf
+        return (low, high) if self.sign > 0 else (-high, -low)
+
+
+def reading(pool: Pool, cancel: Iterable[tuple[str, str]], symbol: str) -> Reading:
+    axis = next((Axis(*pair) for pair in cancel if symbol in pair), Axis(symbol))
+    low, high = pool.span(axis)
+    if low == -inf:
+        if high == inf:
+            raise DiceError(
+                f"explosions can push {quoted(symbol)} both up and down, so its chances need "
+                "not be fractions and cannot be given exactly"
+            )
+        axis, low, high = -axis, -high, inf
+    return Reading(symbol, axis, axis.of({symbol: 1}), None not in axis, int(low), high == inf)
+
+
+class View:
+    """The axes of the shown symbols come first, then those that are only conditioned on."""
+
+    def __init__(
+        self,
+        pool: Pool,
+        latest: dict[object, Line | Grid],
+        shown: Sequence[Reading],
+        conditions: Sequence[tuple[Reading, Condition]],
+    ) -> None:
+        self.pool, self.shown = pool, shown
+        self._latest = latest  # the roll's last product, which the next question often needs too
+        self.readings = {r.axis: r for r in (*shown, *(r for r, _ in conditions))}
+        self.axes = list(self.readings)
+        self.ranges = self.ranges_of(conditions)
+
+    def ranges_of(self, conditions: Iterable[tuple[Reading, Condition]]) -> list[Range]:
+        ranges = dict.fromkeys(self.axes, EVERYTHING)
+        for read, condition in conditions:
+            (low, high), (least, most) = ranges[read.axis], read.range(condition)
+            ranges[read.axis] = max(low, least), min(high, most)
+        return list(ranges.values())
+
+    def caps(self, wanted: Mapping[Axis, int], ranges: Sequence[Range] = ()) -> list[int | None]:
+        """For each endless axis, a place from which on no range tells outcomes apart."""
+        caps: list[int | None] = []
+        for (axis, read), (low, high) in zip(self.readings.items(), ranges or self.ranges):
+            places = [read.least + 1, low, high + 1 if high < inf else low, wanted.get(axis, low)]
+            caps.append(int(max(places)) if read.endless else None)
+        return caps
+
+    def factors(self, caps: Sequence[int | None]) -> list[Factor]:
+        return self.pool.factors(self.axes, caps)
+
+    def counts(self, caps: Sequence[int | None]) -> Line | Grid:
+        key = *self.axes, *caps
+        if (counts := self._latest.get(key)) is None:
+            self._latest.clear()
+            listed = len({read.axis for read in self.shown})
+            counts = self._latest[key] = multiply(self.factors(caps), caps, listed)
+        return counts
+
+    def table(self, ends: Mapping[Axis, int], given: bool, can_miss: bool) -> Distribution:
+        """The shown symbols, with each endless one listed until its axis reaches its end."""
+        # A cancelled symbol reads 0 on one side of the origin, so the list must pass the origin.
+        ends = {r.axis: max(ends.get(r.axis, 0), 1) if r.floored else ends.get(r.axis, 0)
+                for r in self.shown if r.endless}  # fmt: skip
+        counts = self.counts(self.caps(ends))
+        growing = [r for r in self.shown if r.grows]
+        ranges = list(self.ranges)
+        for read in growing:
+            low, high = ranges[index := self.axes.index(read.axis)]
+            ranges[index] = low, min(high, ends[read.axis] - 1)
+        places, ways = counts.columns(ranges, len({read.axis for read in self.shown}))
+        columns = [read.values(places[self.axes.index(read.axis)]) for read in self.shown]
+        outcomes: Iterable[Any] = columns[0] if len(columns) == 1 else zip(*columns)
+        if all(read.sign > 0 and not read.floored for read in self.shown):
+            table = dict(zip(outcomes, ways))
+        else:
+            table = {}
+            for outcome, count in zip(outcomes, ways):
+                table[outcome] = table[outcome] + count if outcome in table else count
+            table = {outcome: table[outcome] for outcome in sorted(table)}
+        inside = counts.ways(self.ranges) if given or growing or can_miss else counts.total
+        total = possible(inside) if given else counts.total
+        tail = None
+        if growing and (rest := inside - sum(ways)):
+            up = {r.symbol: ends[r.axis] for r in growing if r.sign > 0}
+            down = {r.symbol: -ends[r.axis] for r in growing if r.sign < 0}
+            tail = Tail(Fraction(rest, total), up, down)
+        miss = Fraction(total - inside, total) if can_miss and not given else None
+        return Distribution(tuple(read.symbol for read in self.shown), table, total, miss, tail)
+
+
+def possible(ways: Any) -> Any:
+    """The weight of the given conditions, which must not be 0."""
+    if not ways:
+        raise DiceError("the given conditions can never all hold, so nothing follows from them")
+    return ways

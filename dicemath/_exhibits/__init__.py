@@ -1,0 +1,1 @@
+"""Exhibits: the tables, figures and sentences that notebooks show."""

@@ -1,0 +1,1 @@
+"""The games: their dice, rules and questions."""

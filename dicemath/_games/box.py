@@ -1,0 +1,48 @@
+"""The dice that can be named in a roll: the built-in ones, and a reader's own."""
+
+from collections.abc import Iterable
+
+from dicemath._engine.die import Die
+from dicemath._games import genesys, spiral
+from dicemath._games.oathsworn import rules
+from dicemath._text.errors import DiceError, find, quoted
+
+Pair = tuple[str, str]
+Cancel = Iterable[str | Pair] | str
+
+_PAIRS: dict[str, tuple[Pair, ...]] = {"spiral": (spiral.CANCEL,)}
+_PAIRS |= {die.name: genesys.CANCEL for die in genesys.DICE}
+
+
+def box(own: Iterable[Die] | Die = ()) -> dict[str, Die]:
+    """Every die by its name. One of the reader's replaces a built-in one of the same name."""
+    dice = {die.name: die for die in (spiral.SPIRAL, *rules.DICE, *genesys.DICE)}
+    for die in own if isinstance(own, Iterable) and not isinstance(own, str) else [own]:
+        if not isinstance(die, Die):
+            raise DiceError(f"{die!r} is not a die; use Die(...) or read_dice(...)")
+        dice[die.name] = die
+    return dice
+
+
+def _pair(given: str | Pair, symbols: list[str]) -> Pair:
+    names = given
+    if isinstance(given, str):
+        # A name may itself hold a colon, so prefer a split into two known symbols.
+        splits = [(given[:i], given[i + 1 :]) for i, mark in enumerate(given[:200]) if mark == ":"]
+        known = [split for split in splits if {s.strip().lower() for s in split} <= {*symbols}]
+        names = (known or splits or [""])[0]
+    if not isinstance(names, tuple | list) or len(names) != 2:
+        raise DiceError(f"cancel takes two symbols, as in boons:banes, not {quoted(str(given))}")
+    return find("symbol", names[0], symbols), find("symbol", names[1], symbols)
+
+
+def cancelling(used: Iterable[Die], asked: Cancel, symbols: list[str]) -> list[Pair]:
+    """The pairs that cancel: those asked for, and those of the games whose dice are in use."""
+    pairs = [_pair(pair, symbols) for pair in ([asked] if isinstance(asked, str) else asked)]
+    pairs += [p for die in used for p in _PAIRS.get(die.name, ()) if {*p} <= {*die.symbols}]
+    distinct = list({frozenset(pair): pair for pair in pairs}.values())
+    names = [name for pair in distinct for name in pair]
+    for name in names:
+        if names.count(name) > 1:
+            raise DiceError(f"{quoted(name)} can cancel only one other symbol, and not itself")
+    return distinct

@@ -1,0 +1,1 @@
+"""Oathsworn: its dice and cards, the counts of its rolls, and best play."""

@@ -1,0 +1,51 @@
+"""Single rolls of white dice in the paper's notation: `1②01|②|1`, with a bar before each bonus roll."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from dicemath._games.oathsworn import rules
+from dicemath._games.oathsworn.rules import Side
+from dicemath._text.errors import DiceError, quoted
+
+
+def _symbols() -> dict[str, Side]:
+    return {chr(ord("①") + v - 1) if again else str(v): (v, again) for v, again in rules.SIDES[0]}
+
+
+def stages(roll: str) -> list[list[Side]]:
+    """The faces of the initial roll and of each round of bonus rolls."""
+    symbols = _symbols()
+    if strange := set(roll) - {*symbols, "|"}:
+        raise DiceError(f"{quoted(min(strange))} in the roll {quoted(roll)} is not on the die")
+    rounds = [[symbols[mark] for mark in stage] for stage in roll.split("|")]
+    owed = [sum(again for _, again in stage) for stage in rounds]
+    failed = len(rounds) == 1 and rounds[0].count((0, False)) > 1
+    if not all(rounds) or (not failed and owed != [*map(len, rounds[1:]), 0]):
+        raise DiceError(f"the roll {quoted(roll)} needs one bonus roll for each critical")
+    return rounds
+
+
+def score(roll: str) -> int:
+    """The sum, which two initial blanks make 0.
+
+    >>> score("1②01|②|1"), score("020②2")
+    (7, 0)
+    """
+    rounds = stages(roll)
+    return 0 if rounds[0].count((0, False)) > 1 else sum(v for stage in rounds for v, _ in stage)
+
+
+def list_rolls(n: int, k: int) -> list[str]:
+    """Every roll of n dice that sums to k ≥ 1, found by trying them all."""
+    symbols = _symbols()
+
+    def rounds(dice: int, left: int) -> Iterator[str]:
+        for marks in product(symbols, repeat=dice):
+            rest = left - sum(symbols[mark][0] for mark in marks)
+            again = sum(symbols[mark][1] for mark in marks)
+            if again and rest >= 0:
+                yield from ("".join(marks) + "|" + later for later in rounds(again, rest))
+            elif not rest:
+                yield "".join(marks)
+
+    return [roll for roll in rounds(n, k) if roll.split("|")[0].count("0") < 2]

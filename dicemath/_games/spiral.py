@@ -1,0 +1,57 @@
+"""Spiral dice: the die, the search that infers it, and the article's way of adding dice."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import product
+
+from dicemath._engine.die import Die, Face
+
+CANCEL = ("spares", "spirals")
+Outcome = tuple[int, int]  # hits, and spares less spirals
+
+
+def die_of(sides: Mapping[Outcome, int]) -> Die:
+    """The die with this many sides showing each outcome."""
+    return Die(
+        "spiral",
+        [
+            Face({"hits": hits, "spares": max(net, 0), "spirals": max(-net, 0)}, count)
+            for (hits, net), count in sorted(sides.items())
+            if count
+        ],
+    )
+
+
+# The article does not print these faces. `dicemath verify` checks that the search finds them.
+SPIRAL = die_of(
+    {(0, -1): 2, (0, 0): 1, (0, 1): 2, (0, 2): 1}
+    | {(1, -1): 2, (1, 0): 1, (1, 1): 1}
+    | {(2, -1): 1, (2, 0): 1}
+)
+
+
+def pairings(hits: Mapping[int, int], nets: Mapping[int, int]) -> Iterator[dict[Outcome, int]]:
+    """Every die that has these numbers of sides for each count of hits and each net side effect."""
+    if not hits:
+        yield {}
+        return
+    (first, sides), *others = hits.items()
+    for row in product(*(range(count + 1) for count in nets.values())):
+        if sum(row) == sides:
+            left = {net: count - used for (net, count), used in zip(nets.items(), row)}
+            for rest in pairings(dict(others), left):
+                yield {(first, net): used for net, used in zip(nets, row)} | rest
+
+
+def die_by_die(dice: int, sides: Sequence[tuple[int, ...]]) -> dict[tuple[int, ...], Fraction]:
+    """The article's method: start from no dice, and add one at a time."""
+    die = {face: Fraction(n, len(sides)) for face, n in Counter(sides).items()}
+    outcomes = {(0,) * len(sides[0]): Fraction(1)}
+    for _ in range(dice):
+        before, outcomes = outcomes, defaultdict(Fraction)
+        for so_far, chance in before.items():
+            for face, face_chance in die.items():
+                outcome = tuple(a + b for a, b in zip(so_far, face))
+                outcomes[outcome] += chance * face_chance
+    return dict(outcomes)

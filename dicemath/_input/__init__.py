@@ -1,0 +1,1 @@
+"""Input: dice notation and dice files."""

@@ -1,0 +1,1 @@
+"""The values that the two documents print, and our verdict on each."""

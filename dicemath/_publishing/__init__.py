@@ -1,0 +1,1 @@
+"""Publishing: run the notebooks, stage the pages, build the site."""

@@ -1,0 +1,1 @@
+"""Text: refusals, names, the one rounding rule, and plain and HTML tables."""
