@@ -45,7 +45,8 @@ class Roll:
         if not view.axes:
             return Fraction(1)
         outer = view.ranges_of(known)
-        caps = [a if a is None else max(a, b or a) for a, b in zip(view.caps({}), view.caps({}, outer))]
+        wanted = {axis: cap for axis, cap in zip(view.axes, view.caps({}, outer)) if cap is not None}
+        caps = view.caps(wanted)
         if len(caps) == 1 and (cap := caps[0]) is not None and cap > 2000:
             shape = Shape(factors := view.factors(caps), 1)
             if cap - shape.lows[0] > 50 * shape.dense and all(f.capped is None for f in factors):

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import accumulate, product
 
 from dicemath._engine.die import Die, Face
 
 CANCEL = ("spares", "spirals")
+DAMAGE_STEPS = (1, 2, 3)  # extra hits from minor to moderate, to severe, to lethal
 Outcome = tuple[int, int]  # hits, and spares less spirals
 
 
@@ -29,6 +30,11 @@ SPIRAL = die_of(
     | {(1, -1): 2, (1, 0): 1, (1, 1): 1}
     | {(2, -1): 1, (2, 0): 1}
 )
+
+
+def damage_targets(tn: int, steps: Sequence[int]) -> list[int]:
+    """The hits needed for a weapon's own tier of damage, and for each tier above it."""
+    return list(accumulate(steps, initial=tn))
 
 
 def pairings(hits: Mapping[int, int], nets: Mapping[int, int]) -> Iterator[dict[Outcome, int]]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from math import lcm, perm
 from typing import Any, NamedTuple
 
-from dicemath._games.oathsworn.curves import BUDGET, Curves
+from dicemath._games.oathsworn.curves import CARD_BUDGET, Curves
 from dicemath._games.oathsworn.position import (
     BLANKS,
     BONUS,
@@ -125,7 +125,7 @@ class CardPlay:
             draws, size = most + tokens + COPIES if most else 0, sum(deck)
             scale *= perm(size, min(draws, size)) * lcm(*range(1, DECK + 1)) ** max(draws - size, 0)
         advice = "use fewer cards, colours or redraws"
-        self.curves = Curves(top, scale, BUDGET, advice + ", or --policy blanks" * (not blanks_only))
+        self.curves = Curves(top, scale, CARD_BUDGET, advice + ", or --policy blanks" * (not blanks_only))
         self._piles: dict[_Cards, tuple[_Pile, int]] = {}
         self._known: dict[tuple[_Pile, ...], int] = {}
 

@@ -9,7 +9,9 @@ from fractions import Fraction
 
 from dicemath._text.errors import DiceError
 
-BUDGET = 400_000  # positions; one counts once more for each 8,000 bits of its curve
+# Budgets, in positions. A position counts once more for each 16,000 bits of its curve.
+DICE_BUDGET = 800_000
+CARD_BUDGET = 300_000
 
 
 class Curves:
@@ -21,13 +23,18 @@ class Curves:
         self.ones = self.mask // self.field
         self._guards = self.ones << self.width - 1
         self._runs = [self.ones >> self.width * (top + 1 - n) for n in range(top + 2)]
-        self._cost = 1 + self.width * top / 8000
+        self._cost = 1 + self.width * top / 16_000
         self._budget, self._left, self._advice = budget, float(budget), advice
 
     def spend(self) -> None:
         """Count one more position against the budget."""
         self._left -= self._cost
         if self._left < 0:
+            self.expect(0)
+
+    def expect(self, positions: float) -> None:
+        """Refuse now if this many more positions would not fit the budget."""
+        if self._left < positions * self._cost:
             raise DiceError(
                 f"working this out takes more than the budget of {self._budget:,} positions; "
                 + self._advice

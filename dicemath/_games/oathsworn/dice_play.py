@@ -3,8 +3,10 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
+from math import prod
 
-from dicemath._games.oathsworn.curves import BUDGET, Curves
+from dicemath._games.oathsworn.curves import DICE_BUDGET, Curves
 from dicemath._games.oathsworn.position import (
     BLANKS,
     FACES,
@@ -32,6 +34,20 @@ _DUE = [2 * face.colour + (face.kind != BONUS) for face in FACES]
 _GROUP = [(face.colour, face.kind == INITIAL, face.kind == BONUS) for face in FACES]
 
 
+@cache
+def _tables(colour: int, dice: int, tokens: int) -> int:
+    """How many different tables these dice can leave, once pruned."""
+    faces = [face for die in (2 * colour, 2 * colour + 1) for face, _ in _ROLLS[die]]
+    tables: set[Live] = {()}
+    for _ in range(dice):
+        grown = {tuple(sorted((*live, face))) for live in tables for face in faces}
+        counted = ((live, bisect_left(live, BLANKS)) for live in grown)
+        tables = {prune(live, tokens, n)[0] for live, n in counted if n <= tokens + 1}
+        if len(tables) > DICE_BUDGET / 20:
+            return DICE_BUDGET
+    return len(tables)
+
+
 class DicePlay:
     """Positions and their curves, for targets up to `top`; any of `mixes` may be asked about."""
 
@@ -39,12 +55,18 @@ class DicePlay:
         # Each roll that matters is an initial die, a redraw, or the bonus of a critical still needed.
         least = min((_CRITICAL[c] for mix in mixes for c, n in enumerate(mix) if n), default=1)
         rolls = max(map(sum, mixes)) + tokens + top // least + 1
-        budget, advice = BUDGET, "use fewer dice, colours or redraws, or --policy blanks"
+        budget, advice = DICE_BUDGET, "use fewer dice, colours or redraws, or --policy blanks"
         if blanks_only or not tokens:
-            budget, advice = 25 * BUDGET, "use fewer dice or tokens, or a nearer target"
+            budget, advice = 10 * DICE_BUDGET, "use fewer dice or tokens, or a nearer target"
         self.curves = Curves(top, 6**rolls, budget, advice)
         self.tokens, self.blanks_only = tokens, blanks_only
         self._known: dict[tuple[Live, Due, int], int] = {}
+        # The curve after a token is spent, by tokens left, by die, and by the other faces unpruned.
+        self._spent: list[list[dict[Live, int]]] = [[{} for _ in _ROLLS] for _ in range(tokens)]
+        if tokens > 2 and not blanks_only:
+            # Beyond two tokens little is pruned across colours, so the tables nearly multiply.
+            tables = [prod(_tables(c, n, tokens) for c, n in enumerate(mix)) for mix in mixes]
+            self.curves.expect((max(tables) + sum(tables) / 2) * (tokens - 2))
 
     def start(self, mix: Mix) -> int:
         """The curve before anything is rolled. Strong dice go first, to prune the weak sooner."""
@@ -86,8 +108,11 @@ class DicePlay:
         group = None
         for place, face in enumerate(live if tokens else ()):
             if group != (group := _GROUP[face]):
-                rest = live[:place] + live[place + 1 :]
-                best = curves.better(best, self._curve(rest, (_DUE[face],), tokens - 1))
+                rest, spent = live[:place] + live[place + 1 :], self._spent[tokens - 1][_DUE[face]]
+                if (curve := spent.get(rest)) is None:
+                    curve = spent[rest] = self._curve(rest, (_DUE[face],), tokens - 1)
+                if curve:
+                    best = curves.better(best, curve)
         return best
 
     def _roll(self, live: Live, due: Due, tokens: int) -> int:

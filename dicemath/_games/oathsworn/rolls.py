@@ -8,8 +8,13 @@ from dicemath._games.oathsworn.rules import Side
 from dicemath._text.errors import DiceError, quoted
 
 
+def mark(side: Side) -> str:
+    """A face as the paper writes it, with a ring around a critical."""
+    return chr(ord("①") + side[0] - 1) if side[1] else str(side[0])
+
+
 def _symbols() -> dict[str, Side]:
-    return {chr(ord("①") + v - 1) if again else str(v): (v, again) for v, again in rules.SIDES[0]}
+    return {mark(side): side for side in rules.SIDES[0]}
 
 
 def stages(roll: str) -> list[list[Side]]:
@@ -17,7 +22,7 @@ def stages(roll: str) -> list[list[Side]]:
     symbols = _symbols()
     if strange := set(roll) - {*symbols, "|"}:
         raise DiceError(f"{quoted(min(strange))} in the roll {quoted(roll)} is not on the die")
-    rounds = [[symbols[mark] for mark in stage] for stage in roll.split("|")]
+    rounds = [[symbols[sign] for sign in stage] for stage in roll.split("|")]
     owed = [sum(again for _, again in stage) for stage in rounds]
     failed = len(rounds) == 1 and rounds[0].count((0, False)) > 1
     if not all(rounds) or (not failed and owed != [*map(len, rounds[1:]), 0]):
@@ -41,8 +46,8 @@ def list_rolls(n: int, k: int) -> list[str]:
 
     def rounds(dice: int, left: int) -> Iterator[str]:
         for marks in product(symbols, repeat=dice):
-            rest = left - sum(symbols[mark][0] for mark in marks)
-            again = sum(symbols[mark][1] for mark in marks)
+            rest = left - sum(symbols[sign][0] for sign in marks)
+            again = sum(symbols[sign][1] for sign in marks)
             if again and rest >= 0:
                 yield from ("".join(marks) + "|" + later for later in rounds(again, rest))
             elif not rest:

@@ -1,0 +1,84 @@
+"""Our side of each value that the paper prints. Its formulas are tried on the engine's counts."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from itertools import accumulate, product
+from math import perm
+
+from dicemath._games.oathsworn import recurrences, rolls, rules
+from dicemath._games.oathsworn.counting import counts_by_sum, failures
+from dicemath._published.records import Found, Record, compare, document
+
+DICE, SUMS = range(1, 12), range(1, 40)  # where formulas are tried
+
+
+def finder() -> Callable[[Record], Found]:
+    white = rules.SIDES[0]
+    row = cache(lambda n, *blanks: counts_by_sum(n, blanks, SUMS[-1], white))
+    S: Callable[[int, int], int] = lambda n, k: row(n, 0, 1)[k]  # noqa: E731
+    OZ: Callable[[int, int], int] = lambda n, k: row(n, 1)[k]  # noqa: E731
+    NZ: Callable[[int, int], int] = lambda n, k: row(n, 0)[k]  # noqa: E731
+    fails = {n: failures(n, white, 2) for n in DICE}
+    later, pairs = SUMS[2:], list(product(DICE[1:], SUMS))
+    oeis = document("paper")["oeis"]
+
+    def holds(cases: Iterable[bool]) -> Found:
+        results = list(cases)
+        return Found(f"holds in {sum(results)} of {len(results)} cases tried", all(results))
+
+    def running(roll: str) -> Iterable[int]:
+        return accumulate(sum(value for value, _ in stage) for stage in rolls.stages(roll))
+
+    claims: dict[str, Callable[[], Found | Iterable[object]]] = {
+        "faces": lambda: [" ".join(map(rolls.mark, white))],
+        "first-roll": lambda: [rolls.score("020②2")],
+        "second-roll": lambda: list(running("1②01|②|1"))[:2],
+        "third-roll": lambda: running("10②②|02"),
+        "one-die-rolls": lambda: set(rolls.list_rolls(1, 2)),
+        "one-die": lambda: holds(S(1, k) == (1 if k % 2 else 2) for k in SUMS),
+        "two-dice-rolls-1": lambda: set(rolls.list_rolls(2, 1)),
+        "two-dice-rolls-2": lambda: set(rolls.list_rolls(2, 2)),
+        "two-dice-recurrence": lambda: holds(
+            S(2, k) == S(2, k - 2) + S(1, k - 2) + S(1, k - 1) + S(1, k) for k in later
+        ),
+        "two-dice-steps": lambda: holds(S(2, k) == S(2, k - 2) + 5 - k % 2 for k in later),
+        "two-dice": lambda: holds(S(2, k) == (2 * k if k % 2 else 5 * k // 2) for k in SUMS),
+        "two-dice-sequence": lambda: (S(2, k) for k in SUMS[:7]),
+        "two-dice-oeis": lambda: holds(S(2, k) == a for k, a in enumerate(oeis["A184418"]) if k),
+        "three-dice-rolls": lambda: set(rolls.list_rolls(3, 2)),
+        "three-dice-cases": lambda: holds(
+            S(3, k) + 2 * S(1, k) == S(3, k - 2) + 2 * S(1, k - 2) + S(2, k - 2) + S(2, k - 1) + S(2, k)
+            for k in later
+        ),
+        "three-dice": lambda: holds(
+            S(3, k) == S(3, k - 2) + S(2, k - 2) + S(2, k - 1) + S(2, k) for k in later
+        ),
+        "three-dice-sequence": lambda: (S(3, k) for k in SUMS[:7]),
+        "three-dice-oeis": lambda: ["not searched"],
+        "least-sum": lambda: holds(S(n, k) == n * (k == n - 1) for n, k in pairs if k < n),
+        "next-sum": lambda: holds(S(n, n) == 1 + 2 * n * (n - 1) for n in DICE),
+        "split": lambda: holds(S(n, k) == OZ(n, k) + NZ(n, k) for n, k in pairs),
+        "equation-1": lambda: holds(S(n, k) == recurrences.S(n, k) for n, k in pairs if k > n > 3),
+        "equation-2": lambda: holds(OZ(n, k) == n * NZ(n - 1, k) for n, k in pairs),
+        "equation-3": lambda: holds(OZ(n, k) == n * (S(n - 1, k) - OZ(n - 1, k)) for n, k in pairs),
+        "equation-4": lambda: holds(
+            OZ(n, k) == sum((-1) ** (i + 1) * perm(n, i) * S(n - i, k) for i in range(1, n))
+            for n, k in pairs
+        ),
+        "fail-sum": lambda: holds(fails[n] == recurrences.fails(n) for n in DICE[1:]),
+        "fail-formula": lambda: holds(fails[n] == 4**n - n * 3 ** (n - 1) - 3**n for n in DICE[2:]),
+        "fail-oeis": lambda: holds(fails[n] == a for n, a in enumerate(oeis["A086443"]) if n > 1),
+    }
+
+    def find(record: Record) -> Found:
+        if record.cell:
+            table, k, n = record.cell[0], int(record.cell[1].split()[0]), int(record.cell[2][4:])
+            return compare(record.printed, (S if table == "counts" else OZ)(n, k) if k else fails[n])
+        ours = claims[record.key]()
+        if isinstance(ours, Found):
+            return ours
+        if isinstance(ours, set):
+            return Found(", ".join(sorted(ours)), ours == set(record.printed.split(", ")))
+        return Found(text := ", ".join(map(str, ours)), text == record.printed)
+
+    return find

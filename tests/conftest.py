@@ -1,0 +1,48 @@
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from dicemath._cli.main import main
+
+ROOT = Path(__file__).parents[1]
+EMBER = str(ROOT / "notebooks" / "ember.csv")
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=150,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        return Run(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The whole book, built once, in a folder that a server can offer as a sub-path."""
+    folder = tmp_path_factory.mktemp("www") / "dice" / "book"
+    assert main(["build", "--out", str(folder)]) == 0
+    return folder
