@@ -127,8 +127,8 @@ class Question:
         (row,) = self._rows([target])
         return self.about | row
 
-    def every_target(self, top: int | None = None) -> Answer:
-        rows = self._rows(range(1, (top or self._reach()) + 1))
+    def every_target(self, targets: Sequence[int] = ()) -> Answer:
+        rows = self._rows(targets or range(1, self._reach() + 1))
         return self.about | {"targets": rows}
 
     def defence(self, defence: int) -> Answer:

@@ -8,6 +8,8 @@ from dicemath._answers.odds import Answer
 from dicemath._text.errors import listed
 from dicemath._text.numbers import Exact, Share, decimal, exact, percent, short, significant
 
+Key = tuple[int | str, ...]
+
 
 class Panel(NamedTuple):
     title: str
@@ -63,7 +65,6 @@ def _summary(summary: Answer) -> str:
 
 def distribution_panel(answers: Sequence[Answer]) -> Panel:
     first, alone = answers[0], len(answers) == 1
-    symbols = first["symbols"] if all(a["symbols"] == first["symbols"] for a in answers) else ["outcome"]
     notes = [
         f"{a['pool']}: " * (not alone) + f"{symbol}: " * (len(a["symbols"]) > 1) + _summary(summary)
         for a in answers
@@ -74,11 +75,10 @@ def distribution_panel(answers: Sequence[Answer]) -> Panel:
         notes.append("A miss scores 0 in the summary.")
     title = listed(a["pool"] for a in answers) + _given(first)
     if not alone:
-        columns = [{tuple(cells): p for cells, p in table_rows(answer)} for answer in answers]
-        keys = sorted({key for column in columns for key in column}, key=_order)
-        rows = [[*map(str, key), *(percent(c[key]) if key in c else "" for c in columns)] for key in keys]
+        symbols, chances = side_by_side(answers)
+        rows = [[*map(str, key), *(percent(p or 0) for p in row)] for key, row in chances.items()]
         return Panel(title, None, [[*symbols, *(a["pool"] for a in answers)], *rows], (), notes)
-    table = table_rows(first)
+    symbols, table = first["symbols"], table_rows(first)
     header, rows = [*symbols, "chance"], [[*map(str, cells), percent(p)] for cells, p in table]
     if len(symbols) == 1:
         header.append("at least")
@@ -93,7 +93,16 @@ def distribution_panel(answers: Sequence[Answer]) -> Panel:
     return Panel(title, None, [header, *rows], [p for _, p in table], notes)
 
 
-def _order(key: tuple[int | str, ...]) -> tuple[int, tuple[int | str, ...]]:
+def side_by_side(answers: Sequence[Answer]) -> tuple[list[str], dict[Key, list[Exact | None]]]:
+    """The names of the first columns, and for each outcome its chance in every pool."""
+    columns = [{tuple(cells): p for cells, p in table_rows(answer)} for answer in answers]
+    keys = sorted({key for column in columns for key in column}, key=_order)
+    alike = all(answer["symbols"] == answers[0]["symbols"] for answer in answers)
+    symbols = answers[0]["symbols"] if alike else ["outcome"]
+    return symbols, {key: [column.get(key) for column in columns] for key in keys}
+
+
+def _order(key: Key) -> tuple[int, Key]:
     if isinstance(key[0], int):
         return 1, key
     return 0 if key[0] == "miss" or "or less" in key[0] else 2, key
@@ -104,7 +113,7 @@ def _reroll(option: Answer) -> str:
     return f"{kind} {option['colour']} {option['face'] or 'blank'}"
 
 
-def _play(row: Answer) -> str:
+def advice_text(row: Answer) -> str:
     if row["action"] == "reroll":
         return f"spend a token on the {_reroll(row['reroll'])}"
     if row["action"] == "resolve":
@@ -122,7 +131,7 @@ def oathsworn_panel(answer: Answer) -> Panel:
     if "target" in answer:
         title += f": at least {answer['target']}"
         if "action" in answer:
-            name, notes = "token on", [f"Best play: {_play(answer)}."]
+            name, notes = "token on", [f"Best play: {advice_text(answer)}."]
             choices = {_reroll(option): option["probability"] for option in answer["options"]}
         elif len(answer["choices"]) > 1:
             name, notes = "pool", [f"Best pool: {answer['pool']}."]
@@ -146,7 +155,7 @@ def oathsworn_panel(answer: Answer) -> Panel:
     if entries[0].get("exactly") is not None:
         columns["just that many"] = [percent(entry["exactly"]) for entry in entries[:-1]] + [""]
     if "action" in entries[0]:
-        columns["best play"] = list(map(_play, entries))
+        columns["best play"] = list(map(advice_text, entries))
     elif answer["empower"] or "best" in answer["asked"].lower():
         columns["best pool"] = [entry["pool"] for entry in entries]
     if redraws or "best pool" in columns:

@@ -135,10 +135,12 @@ def _verify(args: Namespace) -> None:
 def _publish(args: Namespace) -> None:
     from pathlib import Path
 
+    from dicemath._cli.browser import FIRST, answers
     from dicemath._publishing import copies, report, site
 
     if args.command == "build":
-        print(f"The book is at {site.build(Path(args.out), args.site_url, args.doi, tell)}")
+        first = {name: {"form": form, "cards": [*answers(name, {})]} for name, form in FIRST.items()}
+        print(f"The book is at {site.build(Path(args.out), args.site_url, args.doi, first, tell)}")
     elif args.command == "report":
         _own_dice(args)
         options = args.dice_file, args.sheet, args.cancel, args.success, args.max

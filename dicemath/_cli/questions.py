@@ -61,11 +61,14 @@ class Odds:
         return list(map(panels.distribution_panel, tables))
 
 
-def oathsworn(args: Namespace) -> Answer:
+def oathsworn(args: Namespace, targets: Sequence[int] = ()) -> Answer:
+    """One use of `dicemath oathsworn`; or its pool and rules, for other `targets`."""
     from dicemath._answers.oathsworn import Question
 
     options = args.bonus, args.empower, args.redraws, args.policy, args.cards
     question = Question(args.pool, *options, args.discards, args.rolled)
+    if targets:
+        return question.every_target(targets)
     if args.target is not None:
         return question.target(args.target)
     return question.every_target() if args.defence is None else question.defence(args.defence)

@@ -26,7 +26,10 @@ def _cases(results: list[bool], agrees: Callable[[Fraction], bool]) -> Found:
 
 
 def _roughly(ours: Fraction, figure: Fraction, one_in: bool = False) -> Found:
-    text = f"1 in {decimal(1 / ours, 1).removesuffix('.0')}" if one_in and ours else percent(ours)
+    text = percent(ours)
+    if one_in and ours:
+        units, _, tenths = decimal(1 / ours, 1).partition(".")
+        text = f"1 in {int(units):,}.{tenths}".removesuffix(".0")
     return Found(text, abs(ours - figure) <= ROUGHLY * figure)
 
 

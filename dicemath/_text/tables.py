@@ -45,8 +45,8 @@ def html_table(header: Sequence[str], rows: Iterable[Sequence[str]], keys: int =
     def cell(column: int, text: str) -> str:
         if column < keys:
             return f'<th scope="row">{inert(text)}</th>'
-        style = ' class="words"' if len(text) > 14 and " " in text else ""
-        return f"<td{style}>{inert(text)}</td>"
+        kind = "words" if len(text) > 14 and " " in text else "zero" * (text in ("0", "0%"))
+        return f'<td class="{kind}">{inert(text)}</td>' if kind else f"<td>{inert(text)}</td>"
 
     head = "".join(f'<th scope="col">{inert(text)}</th>' for text in header)
     body = "".join(f"<tr>{''.join(cell(*c) for c in enumerate(row))}</tr>" for row in rows)

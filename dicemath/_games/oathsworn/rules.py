@@ -80,15 +80,16 @@ class Hand:
     symbols = (VALUE,)
     explodes = True
 
-    def __init__(self, mix: Mix) -> None:
-        self.mix = mix
+    def __init__(self, mix: Mix, sides: Sequence[Sequence[Side]] = ()) -> None:
+        """`sides` are the faces of each colour, if they are not the game's."""
+        self.mix, self._ratios = mix, list(map(_ratio, sides)) or _RATIOS
 
     def span(self, axis: Axis) -> tuple[float, float]:
         return 0, inf if any(self.mix) else 0
 
     def factors(self, axes: Sequence[Axis], caps: Sequence[int | None]) -> list[Factor]:
         """No die is blank, or one is; so all but one die of each colour is a common factor."""
-        used = [(n, *ratio) for n, ratio in zip(self.mix, _RATIOS) if n]
+        used = [(n, *ratio) for n, ratio in zip(self.mix, self._ratios) if n]
         none, one = fmpz_poly(1), fmpz_poly()
         for n, scores, blank, _ in used:
             none, one = none * scores, one * scores + none * blank * n

@@ -1,0 +1,169 @@
+"""What a notebook shows: sentences, and tables and figures that carry their own data.
+
+Nothing here writes a file. Staging makes the site's numbers, anchors and downloads from the
+outputs alone.
+"""
+
+import ast
+import inspect
+import re
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from dicemath._exhibits import tables
+from dicemath._exhibits.canvas import Picture
+from dicemath._published.records import AGREEING, compare, records
+from dicemath._published.report import SOURCES, finders
+from dicemath._text.errors import BuildError, DiceError, listed, unknown, whole
+from dicemath._text.tables import html_table, inert
+
+MIME = "application/vnd.dicemath+json"
+MARKS = {"fitted": "*", "erratum": "†", "not-checked": "‡", "not-reproduced": "§"}
+
+Exhibit = dict[str, Any]
+
+
+def _display(bundle: dict[str, Any]) -> None:
+    from IPython.display import display
+
+    show_raw: Any = display
+    show_raw(bundle, raw=True)
+
+
+def say(text: str, *, holds: bool = True, finding: str | None = None) -> None:
+    """Show Markdown. The run stops unless `holds`; `finding` labels the table that backs a headline."""
+    text = inspect.cleandoc(text)
+    if not holds:
+        raise BuildError(f"this conclusion is no longer true: {text}")
+    _display({"text/markdown": text} | ({MIME: {"finding": finding}} if finding else {}))
+
+
+def exercise(question: str, solution: str, *, holds: bool = True) -> None:
+    """Show an exercise, with its solution folded."""
+    question, solution = inspect.cleandoc(question), inspect.cleandoc(solution)
+    fold = f"<details><summary>Solution</summary>\n\n{solution}\n\n</details>"
+    say(f"**Exercise.** {question}\n\n{fold}", holds=holds)
+
+
+def show_code(*functions: Callable[..., Any]) -> None:
+    """Show the source of these functions."""
+    source = "\n\n".join(map(inspect.getsource, functions))
+    _display({"text/markdown": f"```python\n{source}```"})
+
+
+def check_parameters(**ranges: tuple[Any, int, int]) -> None:
+    """Stop unless each `name=(value, least, most)` is in range, and papermill was given no typo."""
+    cells = inspect.stack(0)[1].frame.f_globals.get("In", [])
+    for earlier, cell in zip(cells, cells[1:]):
+        if cell.startswith("# Parameters\n"):  # papermill's, which follows the defaults
+            known, given = (
+                [n.id for n in ast.walk(ast.parse(code)) if isinstance(n, ast.Name)]
+                for code in (earlier, cell)
+            )
+            for name in set(given) - set(known):
+                raise DiceError(unknown("parameter", name, known))
+    for name, (value, least, most) in ranges.items():
+        whole(name, value, least, most)
+
+
+def verdict(name: str) -> str:
+    """A sentence with a document's claim, our value and the verdict."""
+    record = records()[name]
+    found = finders()[record.source](record)
+    if problem := record.problem(found):
+        raise BuildError(problem)
+    ours = "" if found.computed == record.printed else f" Ours: {inert(found.computed)}."
+    reason = f" {inert(record.reason)}" if record.reason else ""
+    said = f"The {record.source}: “{inert(record.printed)}”."
+    return f"{said}{ours} Verdict: **{record.verdict}**.{reason}"
+
+
+def _compared(label: str, header: list[str], rows: list[list[Any]], shown: list[list[str]]) -> list[str]:
+    """Mark the cells that the document prints differently, and say how the rest compare."""
+    places = {
+        (label, str(row[0]), name): (y, x) for y, row in enumerate(rows) for x, name in enumerate(header)
+    }
+    counts, notes = Counter[str](), {}
+    for record in records().values():
+        if record.cell in places:
+            y, x = places[record.cell]
+            if problem := record.problem(compare(record.printed, rows[y][x])):
+                raise BuildError(problem)
+            counts[record.verdict] += 1
+            source = SOURCES[record.source]
+            if mark := MARKS.get(record.verdict):
+                shown[y][x] += mark
+                printed = f"Printed as {record.printed}. " * (record.verdict not in AGREEING and record.printed != "")
+                notes[f"{mark} {record.verdict.capitalize()}. {printed}{record.reason}"] = None
+    if not counts:
+        return []
+    tally = listed(f"{count} {name}" for name, count in counts.most_common())
+    return [f"Cells compared with {source}: {tally}.", *notes]
+
+
+def exhibit(
+    content: pd.DataFrame | Picture,
+    label: str,
+    caption: str,
+    *,
+    alt: str = "",
+    style: tables.Style = "percent",
+    compare: bool = False,
+    folded: bool = False,
+    first: int | None = None,
+    files: Mapping[str, str] | None = None,
+) -> Exhibit:
+    if not re.fullmatch(r"[a-z][a-z0-9-]*", label):
+        raise DiceError(f"a label is made of small letters, digits and hyphens, not {label!r}")
+    frame = content.data if isinstance(content, Picture) else content
+    header, rows = tables.flat(frame)
+    made: Exhibit = {"label": label, "caption": " ".join(caption.split()), "folded": folded}
+    made |= {"data": tables.data(header, rows), "files": dict(files or {}), "notes": []}
+    if isinstance(content, Picture):
+        if not alt:
+            raise DiceError(f"the figure {label!r} needs alt text")
+        svg, png = content.render("svg", "png")
+        made |= {"svg": svg.decode(), "png": b64encode(png).decode(), "alt": " ".join(alt.split())}
+        return made | {"kind": "Figure"}
+    shown = tables.texts(header, rows[:first], style)
+    if compare:
+        made["notes"] = _compared(label, header, rows, shown)
+    if len(shown) < len(rows):
+        made["notes"].append(f"The first {len(shown)} of {len(rows):,} rows; the CSV has them all.")
+    return made | {"kind": "Table", "header": header, "rows": shown, "keys": frame.index.nlevels}
+
+
+def html(made: Exhibit, name: str, image: str, footer: str = "") -> str:
+    """An exhibit as one line of HTML, under `name`; a figure's picture is at `image`."""
+    from html import escape
+
+    caption = f"<b>{name}.</b> {inert(made['caption'])}"
+    if made["kind"] == "Figure":
+        body = f'<img src="{image}" alt="{escape(made["alt"])}" width="560">'
+    else:
+        table = html_table(made["header"], made["rows"], made["keys"])
+        region = f'role="region" tabindex="0" aria-label="{name}"'
+        body = f'<div class="scroll" style="overflow-x:auto" {region}>{table}</div>'
+    body += "".join(f'<p class="remark">{inert(note)}</p>' for note in made["notes"]) + footer
+    if made["folded"]:
+        body = f"<details><summary>{caption}</summary>{body}</details>"
+    else:
+        body = f"<figcaption>{caption}</figcaption>{body}"
+    return f'<figure class="exhibit" id="{made["label"]}">{body}</figure>'
+
+
+def show(content: pd.DataFrame | Picture, label: str, caption: str, **options: Any) -> None:
+    """Show a table or a picture under a permanent label. The caption is plain text.
+
+    Options: `alt`, a picture's alt text; `style`, how fractions read (percent, rough, points,
+    number, precise or exact), for the table or by column; `compare`, to check the cells against
+    the document's; `folded`; `first`, to show only so many rows; `files`, further downloads.
+    """
+    made = exhibit(content, label, caption, **options)
+    image = "data:image/svg+xml;base64," + b64encode(made.get("svg", "").encode()).decode()
+    name = f"{made['kind']} “{label}”"
+    _display({"text/html": html(made, name, image), "text/plain": name, MIME: made})

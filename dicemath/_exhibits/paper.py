@@ -1,0 +1,66 @@
+"""What the chapters on counting rolls need."""
+
+from fractions import Fraction
+from math import lcm, prod
+
+from dicemath._exhibits.study import parameter
+from dicemath._games.oathsworn import counting, rules
+from dicemath._games.oathsworn.counting import count_polynomial
+from dicemath._games.oathsworn.recurrences import NZ, OZ, S, fails
+from dicemath._games.oathsworn.rolls import list_rolls, score, stages
+from dicemath._published.records import document
+from dicemath._text.errors import whole
+
+__all__ = ["NZ", "OZ", "Counts", "S", "count_polynomial", "fails", "list_rolls", "oeis", "polynomial_text", "roll_chance", "score"]
+
+
+class Counts:
+    """The paper's counts for any die and miss rule, up to a sum, from the generating function."""
+
+    def __init__(self, faces: str, blanks_to_fail: int, max_sum: int) -> None:
+        self._limit, self._top = whole("blanks_to_fail", blanks_to_fail, 1, 100), max_sum
+        self._rows: dict[tuple[int, ...], list[int]] = {}
+        with parameter("faces"):
+            written = ",".join(map(str, faces)) if isinstance(faces, list) else str(faces)
+            self._sides = rules.read_faces(written)
+            self.rolls(1, 0)
+        self.original = {*self._sides} == {*rules.SIDES[0]} and blanks_to_fail == 2
+
+    def rolls(self, n: int, k: int, blanks: int | None = None) -> int:
+        """Rolls that sum to k without failing; or all with just this many initial blanks."""
+        key = n, *(range(self._limit) if blanks is None else [blanks])
+        if key not in self._rows:
+            self._rows[key] = counting.counts_by_sum(n, key[1:], self._top, self._sides)
+        return self._rows[key][k]
+
+    def fails(self, n: int) -> int:
+        return counting.failures(n, self._sides, self._limit)
+
+
+def roll_chance(roll: str) -> Fraction:
+    """The chance of one roll in the paper's notation."""
+    white = rules.SIDES[0]
+    chances = (Fraction(white.count(face), len(white)) for stage in stages(roll) for face in stage)
+    return prod(chances, start=Fraction(1))
+
+
+def polynomial_text(coefficients: list[Fraction]) -> str:
+    """A polynomial in k, over one denominator.
+
+    >>> polynomial_text([Fraction(-3), Fraction(0), Fraction(1, 2)])
+    '(k² − 6) / 2'
+    """
+    under = lcm(*(c.denominator for c in coefficients))
+    raised = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+    terms = []
+    for power, c in reversed(list(enumerate(coefficients))):
+        k = "k" * (power > 0) + str(power).translate(raised) * (power > 1)
+        size = "" if abs(c * under) == 1 and k else abs(c * under)
+        terms += [f"{'−' if c < 0 else '+'} {size}{k}"] * bool(c)
+    text = " ".join(terms).removeprefix("+ ")
+    return text if under == 1 else f"({text}) / {under}" if len(terms) > 1 else f"{text} / {under}"
+
+
+def oeis(number: str) -> list[int]:
+    """The first terms of an OEIS entry that the paper names, from index 0, to compare with."""
+    return list(document("paper")["oeis"][number])

@@ -1,0 +1,267 @@
+"""A pool in which the number of dice varies, and the tables that describe it."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import cache
+from math import ceil
+from typing import Any
+
+import pandas as pd
+
+from dicemath._answers import odds, panels
+from dicemath._engine.conditions import Condition, at_least, at_most
+from dicemath._engine.die import Die, Face
+from dicemath._engine.parts import Pool
+from dicemath._engine.roll import Roll
+from dicemath._exhibits.tables import grid, table
+from dicemath._games import spiral
+from dicemath._games.box import box
+from dicemath._input.dice_file import load_all
+from dicemath._input.notation import Parser
+from dicemath._text.errors import DiceError, find, listed, quoted, whole
+
+MOST_DICE = 40
+MOST_LEVELS = 80  # beyond these, a table takes every second, third, ... value
+MOST_TARGETS = 14
+
+# The example of a reader's own die, so that its chapter runs from any folder. It is ember.csv.
+EMBER = Die(
+    "ember",
+    [Face({"hits": 0, "boons": 0, "banes": 1}, 2), Face({"hits": 1}, 3), Face({"hits": 2, "boons": 1}, 1, True)],
+)
+
+
+@contextmanager
+def parameter(name: str) -> Iterator[None]:
+    """Name the parameter in any refusal."""
+    try:
+        yield
+    except DiceError as error:
+        raise DiceError(f"{name}: {error}") from None
+
+
+def _own(dice_file: str | Sequence[str], sheet: str) -> list[Die]:
+    paths = dice_file if isinstance(dice_file, list | tuple) else [str(dice_file)] * bool(dice_file)
+    with parameter("dice_file"):
+        return load_all(list(paths), str(sheet) or None, lambda _: None)
+
+
+def _thinned(values: range, most: int) -> range:
+    return values[:: ceil(len(values) / most) or 1]
+
+
+class Study:
+    """`pool`, for N from 1 to `max_dice`. It succeeds with at least TN of the `success` symbol.
+
+    `sides` are its other symbols, and `pair` the first two of them that cancel, the good one
+    first. `original` says whether these are the article's own dice and rules.
+    """
+
+    def __init__(
+        self,
+        pool: str,
+        dice_file: str | Sequence[str] = "",
+        sheet: str = "",
+        cancel: str | Sequence[str] = "",
+        success: str = "",
+        max_dice: int = 7,
+        max_tn: int | None = None,
+    ) -> None:
+        own = _own(dice_file, sheet)
+        if not own and "ember" in str(pool).lower():
+            own, cancel = [EMBER], cancel or "boons:banes"
+        self.pool, self._box = pool, box(own)
+        self.sizes = range(1, whole("max_dice", max_dice, 1, MOST_DICE) + 1)
+        self._rolls = cache(self._make)
+        with parameter("pool"):
+            parser = Parser(pool, self._box, ("n", 1))
+            symbols = parser.roll().symbols
+            if not parser.varies:
+                raise DiceError(f"{quoted(pool)} has no N to vary, as in 'N spiral'")
+        self.dice = list(dict.fromkeys(parser.used))
+        with parameter("cancel"):
+            self._cancel = cancel if isinstance(cancel, list | tuple) else str(cancel).split(",") * bool(cancel)
+            pairs, shown = self.roll(1)._cancel, self.roll(1)._shown()
+        with parameter("success"):
+            usual = [s for s in ("hits", "success", "successes") if s in symbols]
+            self.success = find("symbol", str(success) or (usual or shown)[0], symbols)
+            top = self.roll(max_dice).median(self.success) + 2
+        opposed = {symbol for pair in pairs if self.success in pair for symbol in pair}
+        self.sides: list[str] = []
+        self.left_out: list[str] = []  # why a symbol has no tables
+        for symbol in shown:
+            try:
+                self.roll(1)._reading(symbol)
+                self.sides += [symbol] * (symbol not in {self.success, *opposed})
+            except DiceError as error:
+                self.left_out.append(str(error))
+        self.pair = next((pair for pair in pairs if {*pair} <= {*self.sides}), None)
+        if max_tn is None:
+            self.targets = _thinned(range(1, max(top, 3) + 1), MOST_TARGETS)
+        else:
+            self.targets = range(1, whole("max_tn", max_tn, 1, 2 * MOST_DICE) + 1)
+        theirs, ours = Parser("spiral", box()).roll(), self.roll(1)
+        self.original = (
+            (self.success, self.pair, self.sides) == ("hits", spiral.CANCEL, [*spiral.CANCEL])
+            and not ours._pool.explodes
+            and ours.distribution(*theirs.symbols) == theirs.distribution()
+            and self.roll(0).mean("hits") == 0
+        )
+
+    @classmethod
+    def of_die(
+        cls, die: str, dice_file: str, cancel: str, success: str, max_dice: int, max_tn: int = 7
+    ) -> "Study":
+        """Pools of one die: the one named, or the file's only die, or the spiral die."""
+        own = _own(dice_file, "")
+        with parameter("die"):
+            if not die and len(own) > 1:
+                raise DiceError(f"choose one of {listed(quoted(d.name) for d in own)}")
+            known = {d.name: d for d in own} or box()
+            chosen = known[find("die", str(die) or (own[0].name if own else "spiral"), known)]
+        if not cancel and {*spiral.CANCEL} <= {*chosen.symbols}:
+            cancel = ":".join(spiral.CANCEL)
+        name = chosen.name if chosen.name[0].isalpha() else f'"{chosen.name}"'
+        return cls(f"N {name}", dice_file, "", cancel, success, max_dice, max_tn)
+
+    @staticmethod
+    def one(symbol: str) -> str:
+        """A symbol's name for one of it: the singular if we know it, or else the name in quotes."""
+        return symbol[:-1] if symbol in ("hits", "spares", "spirals", "boons", "banes") else f"“{symbol}”"
+
+    def _make(self, dice: int, automatic: tuple[tuple[str, int], ...]) -> Roll:
+        made = Parser(self.pool, self._box, ("n", dice)).roll(self._cancel)
+        made._pool = Pool([(1, made._pool)], dict(automatic)) if automatic else made._pool
+        return made
+
+    def roll(self, dice: int, automatic: Mapping[str, int] | None = None) -> Roll:
+        """The pool for N = `dice`, with automatic symbols added before cancelling."""
+        return self._rolls(dice, tuple((automatic or {}).items()))
+
+    def chance(self, dice: int, tn: int, *also: Condition, plus: Mapping[str, int] | None = None) -> Fraction:
+        """The chance of success, together with any further conditions."""
+        return self.roll(dice, plus).chance(at_least(tn, self.success), *also)
+
+    def outcome_chance(self, dice: int, tn: int, succeeds: bool, *also: Condition) -> Fraction:
+        """The chance of success or of failure, together with any further conditions."""
+        success = self.chance(dice, tn, *also)
+        return success if succeeds else self.roll(dice).chance(*also) - success
+
+    def by_target(self, cell: Callable[[int, int], Any]) -> pd.DataFrame:
+        """A table of `cell(dice, tn)` for every pool and TN."""
+        return grid(cell, "dice", self.sizes, "TN {}", self.targets)
+
+    def levels(self, symbol: str) -> range:
+        """The counts worth a column: to the largest possible, or for an endless symbol a rare one."""
+        ends = [self.roll(n).distribution(symbol) for n in (1, self.sizes[-1])]
+        low, high = min(map(min, ends)), max(map(max, ends))
+        return _thinned(range(min(low + 1, 1), max(high, 1) + 1), MOST_LEVELS)
+
+    def at_least(self, symbol: str, levels: Sequence[int], heading: str = "{}+") -> pd.DataFrame:
+        """The chance of each level or more, for every pool."""
+        return grid(
+            lambda n, k: self.roll(n).chance(at_least(k, symbol)), "dice", self.sizes, heading, levels
+        )
+
+    def exactly(self, dice: int, symbol: str) -> pd.DataFrame:
+        """One pool's chance of each count."""
+        (answer,) = odds.distributions([self.roll(dice)], [symbol], ())
+        rows = [(cells[0], Fraction(p.numerator, p.denominator)) for cells, p in panels.table_rows(answer)]
+        return grid(lambda count, _: dict(rows)[count], symbol, dict(rows), "{}", ["chance"])
+
+    def _kinds(self) -> dict[str, list[Condition]]:
+        if not self.pair:
+            return {}
+        good, bad = self.pair
+        neither = [at_most(0, good), at_most(0, bad)]
+        return {f"net {good}": [at_least(1, good)], "neither": neither, f"net {bad}": [at_least(1, bad)]}
+
+    def six_outcomes(self, dice: int, tn: int, given: bool = False) -> pd.DataFrame:
+        """Success and failure by side effect: as shares of all rolls, or `given` the row."""
+
+        def cell(outcome: str, kind: str) -> Fraction | None:
+            return self._share(dice, tn, outcome == "success", self._kinds()[kind], given)
+
+        return grid(cell, "outcome", ["success", "failure"], "{}", self._kinds())
+
+    def _share(
+        self, dice: int, tn: int, succeeds: bool, conditions: list[Condition], given: bool = True
+    ) -> Fraction | None:
+        among = self.outcome_chance(dice, tn, succeeds) if given else 1
+        return self.outcome_chance(dice, tn, succeeds, *conditions) / among if among else None
+
+    def given(self, tn: int, most: int) -> pd.DataFrame:
+        """Side effects given success and given failure; empty where that cannot happen."""
+        columns = {
+            f"{k}+ {side}": [at_least(k, side)]
+            for side in self.sides
+            for k in range(1, min(most, max(self.levels(side))) + 1)
+        }
+        columns |= {"neither": self._kinds()["neither"]} if self.pair else {}
+        rows = (
+            {"given": outcome, "dice": n, "its chance": self.outcome_chance(n, tn, succeeds)}
+            | {name: self._share(n, tn, succeeds, asked) for name, asked in columns.items()}
+            for outcome, succeeds in (("success", True), ("failure", False))
+            for n in self.sizes
+        )
+        return table(rows, keys=2)
+
+    def given_all(self) -> pd.DataFrame:
+        """The tables of `given` for every TN, with every level."""
+        return pd.concat({tn: self.given(tn, 2 * MOST_TARGETS) for tn in self.targets}, names=["TN"])
+
+    def metrics(self, symbol: str) -> pd.DataFrame:
+        """Median, mode and mean. The article's median lies where "or more" drops below a half."""
+
+        def row(n: int) -> dict[str, Any]:
+            roll = self.roll(n)
+            median, modes = roll._middle(symbol, ())
+            above = roll.chance(at_least(median + 1, symbol))
+            between = f"{median} to {median + 1}"
+            if 2 * above == 1:  # "or more" is exactly a half at the next value
+                between = f"{median} to {median + 1}*"
+            try:
+                mean = roll.mean(symbol)
+            except DiceError:
+                mean = None
+            mode = listed(modes) if len(modes) < 5 else f"{len(modes)} tie"
+            return {"dice": n, "median": median, "between": between, "mode": mode, "mean": mean}
+
+        return table(map(row, self.sizes))
+
+    def total_of_rolls(self, dice: int, rolls: int, needed: int) -> Fraction:
+        """The chance that several separate rolls add up to at least `needed` of the success symbol."""
+        one = self.roll(dice).distribution(self.success, up_to=needed)
+        if min(one, default=0) < 0:
+            raise DiceError(f"rolls cannot be added up, since {quoted(self.success)} can be negative")
+        # Only totals short of the need are told apart, so each roll acts as one finite die.
+        short = {0: Fraction(1)}
+        chances = dict(one) | {0: one.get(0, 0) + (one.miss or 0)}
+        for _ in range(rolls):
+            short = {
+                total: sum((p * chances.get(total - so_far, 0) for so_far, p in short.items()), Fraction(0))
+                for total in range(needed)
+            }
+        return 1 - sum(short.values(), Fraction(0))
+
+    def damage(self, tiers: Sequence[str], steps: Sequence[int], start: int) -> pd.DataFrame:
+        """The chance of at least each tier, for a weapon whose own tier is `tiers[start]`."""
+        rows = (
+            {"dice": n, "TN": tn}
+            | {t: self.chance(n, need) for t, need in zip(tiers[start:], spiral.damage_targets(tn, steps[start:]))}
+            for n in self.sizes
+            for tn in self.targets
+        )
+        return table(rows, keys=2)
+
+    def outcomes(self) -> pd.DataFrame:
+        """Every outcome of every pool. An endless pool ends with a row for all the rest."""
+        symbols, rows = [self.success, *self.sides], []
+        for n in self.sizes:
+            (answer,) = odds.distributions([self.roll(n)], symbols, ())
+            rows += [
+                {"dice": n, **dict(zip(symbols, cells)), "probability": Fraction(p.numerator, p.denominator)}
+                for cells, p in panels.table_rows(answer)
+            ]
+        return table(rows)

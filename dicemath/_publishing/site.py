@@ -1,0 +1,120 @@
+"""Build the site: run the notebooks, stage every page in one folder, and hand that to Jupyter Book."""
+
+import json
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import yaml
+
+from dicemath import __version__
+from dicemath._exhibits import speed
+from dicemath._publishing import execute, exports, install, runtime, sources
+from dicemath._publishing.citation import Edition, edition
+from dicemath._publishing.pages import Pages, copyable
+from dicemath._publishing.sources import Tell
+from dicemath._text.errors import BuildError
+
+_MAKERS = ("python-flint", "pandas", "matplotlib", "papermill", "jupyter-book", "xlsxwriter")
+
+
+def build(out: Path, url: str | None, doi: str | None, first: Mapping[str, Any], tell: Tell) -> Path:
+    """`first` holds the calculator's first answers. `out` is touched only once all has worked."""
+    this = edition(url, doi)
+    install.check_folder(out)
+    numbers, pages = sources.page_numbers(), Pages(this)
+    tell("Running the notebooks")
+    notebooks = execute.run(sources.notebooks(), tell)
+    texts = {name: pages.page(notebook, name, numbers[name]) for name, notebook in notebooks.items()}
+
+    tell("Gathering the downloads")
+    engine, missing = runtime.runtime()
+    if missing:
+        tell(f"The calculator will show its first answers only. Missing: {missing}.")
+    wheel, content = runtime.wheel()
+    calculator = {"first": first, "missing": missing, "wheel": f"downloads/{wheel}"}
+    recorded = json.loads((sources.root() / "book" / "speed.json").read_text("utf-8"))
+    fills = {e["label"]: pages.exhibit(e, "speed", numbers["speed"], False) for e in speed.exhibits(recorded)}
+    fills |= {
+        "version": __version__,
+        "wheel": wheel,
+        "machine": recorded["machine"],
+        "citation": copyable(this.text()),
+        "bibtex": this.bibtex(),
+        "findings": "\n".join(f"- {' '.join(text.split())} ([](#{label}))" for text, label in _leading(pages)),
+        "notebooks": "\n".join(f'- <a href="downloads/{n}" download>{n}</a>' for n in sources.handouts()),
+        "calculator-data": json.dumps(calculator).replace("<", "\\u003c"),
+    }
+    files = _downloads(pages, this) | {f"downloads/{wheel}": content}
+    sums = {name: install.checksum(files[name]) for name in sorted(files)}
+    makers = {"python": platform.python_version()} | {name: version(name) for name in _MAKERS}
+    manifest = {"version": __version__, "made_with": makers, "sha256": sums}
+    files["manifest.json"] = json.dumps(manifest, indent=1).encode()
+
+    tell("Building the pages")
+    for path in sorted((sources.root() / "book").glob("*.md")):
+        texts[path.stem] = re.sub(r"\{\{([a-z-]+)\}\}", lambda m: fills[m[1]], path.read_text("utf-8"))
+    texts = {name: pages.linked(text, name, list(texts)) for name, text in texts.items()}
+    return install.install(_jupyter_book(texts, this) | files | engine, out)
+
+
+def _leading(pages: Pages) -> list[tuple[str, str]]:
+    """The findings, with the book's own results before those that it reproduces."""
+    last = ("six-outcomes", "verdict-counts")
+    return sorted(pages.findings, key=lambda finding: finding[1] in last)
+
+
+def _downloads(pages: Pages, this: Edition) -> dict[str, bytes]:
+    handouts = sources.handouts()
+    own = handouts | {
+        "notebooks.zip": exports.archive(handouts),
+        "data.zip": exports.archive(pages.files),
+        "dicemath.xlsx": exports.workbook(pages.exhibits.values(), this.year),
+    }
+    citation = yaml.safe_load((sources.root() / "CITATION.cff").read_text("utf-8"))
+    citation |= {key: value for key, value in (("url", this.url), ("doi", this.doi)) if value}
+    own["CITATION.cff"] = yaml.safe_dump(citation, sort_keys=False).encode()
+    return pages.files | {f"downloads/{name}": content for name, content in own.items()}
+
+
+def _jupyter_book(texts: Mapping[str, str], this: Edition) -> dict[str, bytes]:
+    """The built pages and their static files. Any warning is a failure."""
+    config = sources.settings("_config.yml")
+    del config["edition"]
+    config["copyright"] = str(this.year)
+    config["html"]["baseurl"] = this.url
+    config["html"]["extra_footer"] = config["html"]["extra_footer"].format(version=__version__)
+    config["sphinx"]["config"]["dicemath_meta"] = this.meta_tags()
+    with TemporaryDirectory() as temporary:
+        stage = Path(temporary)
+        shutil.copytree(sources.root() / "book" / "_static", stage / "_static", ignore=sources.IGNORE)
+        shutil.copyfile(sources.root() / "_toc.yml", stage / "_toc.yml")
+        (stage / "_config.yml").write_text(yaml.safe_dump(config), "utf-8")
+        for name, text in texts.items():
+            (stage / f"{name}.md").write_text(text, "utf-8")
+        epoch = int(datetime(this.year, 1, 1, tzinfo=UTC).timestamp())
+        fixed = {"SOURCE_DATE_EPOCH": str(epoch), "PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "NO_COLOR": "1"}
+        command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
+        command += ["build", ".", "-W", "--keep-going", "-n", "-q"]
+        done = subprocess.run(
+            command, cwd=stage, env=os.environ | fixed, capture_output=True, encoding="utf-8", errors="replace"
+        )
+        built = stage / "_build" / "html"
+        if done.returncode or not all((built / f"{name}.html").exists() for name in texts):
+            lines = (done.stdout + done.stderr).replace(f"{stage}{os.sep}", "").splitlines()
+            said = "\n  ".join([line for line in lines if re.search("WARNING|ERROR", line)] or lines[-5:])
+            for name in sources.notebooks():
+                said = re.sub(rf"\b{name}\.md(:\d+)?", f"{name}.ipynb", said)
+            raise BuildError(f"Jupyter Book did not build cleanly:\n  {said}")
+        paths = (path for path in sorted(built.rglob("*")) if path.is_file() and path.name != ".buildinfo")
+        files = {path.relative_to(built).as_posix(): path.read_bytes() for path in paths}
+    return files | {".nojekyll": b""}  # Without it, GitHub Pages leaves out _static.

@@ -1,0 +1,51 @@
+"""Where the book's sources are: in a checkout, or inside the installed package."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from dicemath._text.errors import BuildError
+
+PACKAGE = Path(__file__).parents[1]
+IGNORE = shutil.ignore_patterns(".*", "__pycache__", "_sources")
+NAMES = ("book", "notebooks", "_config.yml", "_toc.yml")
+NAMES_FOR_WHEEL = (*NAMES, "CITATION.cff", "LICENSE", "README.md", "pyproject.toml")
+
+Tell = Callable[[str], None]
+
+
+def root() -> Path:
+    for folder in (PACKAGE / "_sources", PACKAGE.parent):
+        if all((folder / name).exists() for name in NAMES):
+            return folder
+    raise BuildError(f"the book's sources are missing from {PACKAGE}; install dicemath again")
+
+
+def settings(name: str) -> Any:
+    return yaml.safe_load((root() / name).read_text("utf-8"))
+
+
+def _pages() -> Iterator[tuple[str, bool]]:
+    for part in settings("_toc.yml")["parts"]:
+        yield from ((chapter["file"], bool(part.get("numbered"))) for chapter in part["chapters"])
+
+
+def page_numbers() -> dict[str, str]:
+    """Each page in order, with its chapter's number, or else its initial."""
+    numbered = [name for name, number in _pages() if number]
+    return {n: str(numbered.index(n) + 1) if number else n[0].upper() for n, number in _pages()}
+
+
+def notebooks() -> dict[str, Path]:
+    """The book's notebooks, in order."""
+    paths = {name: root() / "notebooks" / f"{name}.ipynb" for name in page_numbers()}
+    return {name: path for name, path in paths.items() if path.exists()}
+
+
+def handouts() -> dict[str, bytes]:
+    """The notebooks and the example dice files, by file name."""
+    examples = [root() / "notebooks" / name for name in ("ember.csv", "spiral.csv")]
+    return {path.name: path.read_bytes() for path in (*notebooks().values(), *examples)}
