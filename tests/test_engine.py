@@ -135,7 +135,7 @@ def compare(dice, listing, asked, known, symbols, slack):
     near(dice.chance(*asked, given=known), (p for shown, p in inside if holds(shown, asked)))
     table = dice.distribution(*symbols, given=known, up_to=3)
     assert sum(table.values()) + (table.tail.chance if table.tail else 0) == 1
-    assert list(table) == sorted(table)
+    assert len(symbols) > 1 or list(table) == sorted(table)
     for key, chance in table.items():
         values = list(key) if len(symbols) > 1 else [key]
         near(chance, (p for shown, p in inside if [shown[s] for s in symbols] == values))

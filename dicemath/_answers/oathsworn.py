@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from dicemath._answers.odds import Answer
 from dicemath._engine.die import VALUE
+from dicemath._games.box import Box
 from dicemath._games.oathsworn import play, rules
 from dicemath._games.oathsworn.position import BONUS, Dealt
 from dicemath._games.oathsworn.rules import COLOURS, Mix, Side, face_text, mix_text
@@ -40,7 +41,7 @@ def _read_pool(pool: str) -> tuple[list[Mix], int]:
     """The mixes that a pool stands for, and its flat bonus."""
     mixes, bonus = [], 0
     for white in range(rules.MOST_WHITE + 1):
-        parser = Parser(pool, dict(zip(COLOURS, rules.DICE)), ("best", white))
+        parser = Parser(pool, Box(rules.DICE), ("best", white))
         bonus = parser.roll()._pool.constant.get(VALUE, 0)
         if parser.oathsworn is None:
             raise DiceError(f"{quoted(pool)} has no Oathsworn dice, such as 3 white + 1 red")

@@ -6,8 +6,10 @@ or more". Its ways are all that is left of the ratio's value at 1, so no tail is
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import compress
-from math import comb, log2, prod
+from math import comb, inf, log2, prod
+from operator import mul
 from typing import Any
 
 import flint
@@ -39,7 +41,11 @@ class Shape:
                 kinds = max(len(top), len(bottom)) - 1
                 sparse *= comb(power + kinds, kinds) if min(power, kinds) < 60 else self.dense
             self.terms = min(self.dense, sparse)
-        self.large = sum(len(factor.top) > 1 for factor in factors)
+
+    @property
+    def large(self) -> int:
+        """How many of the factors are more than a shift."""
+        return sum(len(factor.top) > 1 for factor in self.factors)
 
     def series_bits(self, caps: Sequence[int | None]) -> float:
         """The bits of a count, once every explosion that fits under the caps is counted."""
@@ -74,16 +80,16 @@ def series(top: fmpz_poly, bottom: fmpz_poly, length: int) -> fmpq_poly:
 
 def _line_ratio(shape: Shape) -> tuple[fmpz_poly, fmpz_poly]:
     # A power of a short polynomial needs no scratch space; other products use an FFT, which does.
-    short = shape.large < 2 and all(len(f.top) < f.power / 2 for f in shape.factors if f.power > 1)
-    check_size(shape.dense, shape.bits, 3 if short else 7)
+    if shape.dense > 1000:
+        short = all(len(f.top) < f.power / 2 for f in shape.factors if f.power > 1)
+        check_size(shape.dense, shape.bits, 3 if short and shape.large < 2 else 7)
     tops = [line_of(f.top, shift[0]) ** f.power for f, shift in zip(shape.factors, shape.shifts)]
     bottoms = [line_of(f.bottom) ** f.power for f in shape.factors]
     return _product(tops or [fmpz_poly(1)]), _product(bottoms or [fmpz_poly(1)])
 
 
 def _product(polynomials: list[Any]) -> Any:
-    polynomials.sort(key=len)
-    return prod(polynomials[1:], start=polynomials[0])
+    return polynomials[0] if len(polynomials) == 1 else reduce(mul, sorted(polynomials, key=len))
 
 
 class Line:
@@ -104,6 +110,8 @@ class Line:
 
     def _within(self, ranges: Sequence[Range]) -> tuple[fmpz_poly, int]:
         low, high = ranges[0]
+        if low <= self.low and high == inf:
+            return self.poly, self.low
         length = len(self.poly)
         start = int(min(max(low - self.low, 0), length))
         stop = int(max(min(high - self.low + 1, length), 0))
@@ -224,8 +232,8 @@ class Grid:
     def columns(self, ranges: Sequence[Range], shown: int) -> tuple[list[list[int]], list[int]]:
         """The possible outcomes in order, as a column for each shown axis, and their ways."""
         poly, lows = self._within(ranges, shown)
-        exponents = list(zip(*reversed(poly.monoms()))) or [()] * shown
-        columns = [[int(e) + low for e in column] for column, low in zip(exponents[:shown], lows)]
+        exponents = poly.monoms()[::-1]
+        columns = [[int(e[axis]) + low for e in exponents] for axis, low in enumerate(lows[:shown])]
         del exponents
         return columns, list(map(int, map(poly.coefficient, reversed(range(len(poly))))))
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
 from math import inf
 from typing import NamedTuple
 
@@ -91,17 +92,18 @@ class Dice:
 
     def __init__(self, faces: Sequence[tuple[Mapping[str, int], int, bool]], count: int) -> None:
         self.faces, self.count = faces, count
-        self.symbols = tuple({symbol: None for shown, _, _ in faces for symbol in shown})
-
-    @property
-    def explodes(self) -> bool:
-        return any(explodes for _, _, explodes in self.faces)
+        self.shown, _, self._again = zip(*faces)
+        self.symbols = tuple({symbol: None for shown in self.shown for symbol in shown})
+        self.explodes = any(self._again)
 
     def span(self, axis: Axis) -> tuple[float, float]:
         if not self.count:
             return 0, 0
-        last = [axis.of(shown) for shown, _, explodes in self.faces if not explodes]
-        again = [axis.of(shown) for shown, _, explodes in self.faces if explodes] or [0]
+        last = axis.along(self.shown)
+        if not self.explodes:
+            return self.count * min(last), self.count * max(last)
+        again = [place for place, explodes in zip(last, self._again) if explodes]
+        last = [place for place, explodes in zip(last, self._again) if not explodes]
         return (
             -inf if min(again) < 0 else self.count * min(last),
             inf if max(again) > 0 else self.count * max(last),
@@ -112,8 +114,8 @@ class Dice:
         top: Terms = {}
         origin = (0,) * len(axes)
         bottom = {origin: 0}
-        for shown, sides, explodes in self.faces:
-            key = tuple([axis.of(shown) for axis in axes])
+        places = zip(*[axis.along(self.shown) for axis in axes]) if axes else repeat(())
+        for key, (_, sides, explodes) in zip(places, self.faces):
             bottom[origin] += sides
             if explodes:
                 bottom[key] = bottom.get(key, 0) - sides

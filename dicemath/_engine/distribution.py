@@ -26,7 +26,7 @@ class Tail(NamedTuple):
 
 
 class Distribution(Mapping[Any, Fraction]):
-    """Each possible outcome, in order, with its chance.
+    """Each possible outcome with its chance; those of one symbol are in rising order.
 
     An outcome is a number, or a tuple of numbers if there are several `symbols`. `ways` holds
     the same chances as integers over `total`. With `miss` and `tail` they sum to exactly 1.

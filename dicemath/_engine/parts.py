@@ -4,7 +4,7 @@ A part's outcomes are a product of *factors*. Each is a ratio of polynomials, wi
 for each *axis* that a question asks about. An axis is a symbol, less the symbol that cancels it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 Terms = dict[tuple[int, ...], int]  # a polynomial: exponents, which may be negative, to counts
@@ -19,7 +19,11 @@ class Axis(NamedTuple):
 
     def of(self, values: Mapping[str, int]) -> int:
         """Where these symbols lie along the axis."""
-        return values.get(self.plus or "", 0) - values.get(self.minus or "", 0)
+        return self.along([values])[0] if values else 0
+
+    def along(self, faces: Iterable[Mapping[str, int]]) -> list[int]:
+        plus, minus = self.plus or "", self.minus or ""
+        return [face.get(plus, 0) - face.get(minus, 0) for face in faces]
 
 
 class Factor(NamedTuple):

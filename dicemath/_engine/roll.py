@@ -5,11 +5,11 @@ from fractions import Fraction
 from math import inf
 
 from dicemath._engine.conditions import Condition
-from dicemath._engine.counts import Grid, Line, Range, Shape, far_below, multiply
+from dicemath._engine.counts import Range, Shape, far_below, multiply
 from dicemath._engine.distribution import Distribution
 from dicemath._engine.moments import free_moments, moments_within
 from dicemath._engine.parts import Pool
-from dicemath._engine.view import EVERYTHING, Reading, View, possible, reading
+from dicemath._engine.view import EVERYTHING, Products, Reading, View, possible, reading
 from dicemath._text.errors import DiceError, find, listed, quoted, whole
 
 Given = Iterable[Condition] | Condition
@@ -33,7 +33,7 @@ class Roll:
         self.notation, self.symbols = notation, tuple(symbols)
         self._pool, self._cancel, self._can_miss = pool, cancel, can_miss
         self._readings: dict[str | None, Reading] = {}
-        self._latest: dict[object, Line | Grid] = {}
+        self._products = Products(pool)
 
     def __repr__(self) -> str:
         return f"roll({self.notation!r})"
@@ -41,7 +41,7 @@ class Roll:
     def chance(self, *conditions: Condition, given: Given = ()) -> Fraction:
         """The chance that all the conditions hold, knowing that those given do."""
         known = self._conditions(given)
-        view = View(self._pool, self._latest, (), self._conditions(conditions) + known)
+        view = View(self._products, (), self._conditions(conditions) + known)
         if not view.axes:
             return Fraction(1)
         outer = view.ranges_of(known)
@@ -63,7 +63,13 @@ class Roll:
 
         An endless symbol is listed as far as `up_to`, and the rest is the table's `tail`.
         """
-        shown = list(dict.fromkeys(map(self._reading, symbols or self._shown())))
+        shown = [self._reading(symbol) for symbol in symbols or self._shown()]
+        read = shown[0]
+        if len(shown) == 1 and not (given or read.floored or read.endless or self._can_miss):
+            counts = self._products.get([read.axis], [None], 1)  # The product is the table itself.
+            (values,), ways = counts.columns([EVERYTHING], 1)
+            return Distribution((read.symbol,), dict(zip(values, ways)), counts.total)
+        shown = list(dict.fromkeys(shown))
         known = self._conditions(given)
         ends = {
             read.axis: self._end(read, known, TAIL)
@@ -72,7 +78,7 @@ class Roll:
             for read in shown
             if read.grows
         }
-        return View(self._pool, self._latest, shown, known).table(ends, bool(known), self._can_miss)
+        return View(self._products, shown, known).table(ends, bool(known), self._can_miss)
 
     def mean(self, symbol: str | None = None, *, given: Given = ()) -> Fraction:
         """The average. Here, as in the other summaries, a miss scores 0."""
@@ -96,7 +102,7 @@ class Roll:
 
     def _shape(self, symbols: Sequence[str]) -> Shape | None:
         """The size of these symbols' table before it is made, unless it is endless."""
-        view = View(self._pool, self._latest, [*map(self._reading, symbols)], ())
+        view = View(self._products, [*map(self._reading, symbols)], ())
         caps = view.caps({})
         return Shape(view.factors(caps), len(caps)) if set(caps) == {None} else None
 
@@ -106,7 +112,8 @@ class Roll:
             if others:
                 names = listed(map(quoted, self._shown()), "or")
                 raise DiceError(f"{quoted(self.notation)} has several symbols; name one: {names}")
-        symbol = find("symbol", symbol, self.symbols)
+        if symbol not in self.symbols:
+            symbol = find("symbol", symbol, self.symbols)
         if symbol not in self._readings:
             self._readings[symbol] = reading(self._pool, self._cancel, symbol)
         return self._readings[symbol]
@@ -122,7 +129,7 @@ class Roll:
 
     def _end(self, read: Reading, known: list[tuple[Reading, Condition]], rest: Fraction) -> int:
         """The first place on a growing symbol's axis from which on at most `rest` is left."""
-        view, length = View(self._pool, self._latest, [read], known), 32
+        view, length = View(self._products, [read], known), 32
         start = int(max(read.least, view.ranges[0][0]))
         while True:
             table = view.table({read.axis: start + length}, bool(known), self._can_miss)
@@ -140,7 +147,7 @@ class Roll:
         read, known, rest = self._reading(symbol), self._conditions(given), TAIL
         while True:
             ends = {read.axis: self._end(read, known, rest)} if read.grows else {}
-            table = View(self._pool, self._latest, [read], known).table(ends, bool(known), self._can_miss)
+            table = View(self._products, [read], known).table(ends, bool(known), self._can_miss)
             ways = dict(table.ways)
             if table.miss:
                 ways[0] = ways.get(0, 0) + int(table.miss * table.total)
@@ -158,7 +165,7 @@ class Roll:
     def _moments(self, symbol: str | None, given: Given) -> tuple[Fraction, Fraction]:
         """The mean and the mean square."""
         read, known = self._reading(symbol), self._conditions(given)
-        view = View(self._pool, self._latest, [read], known)
+        view = View(self._products, [read], known)
         plain = not known and not read.floored
         if not plain and not (read.grows and view.ranges[0][1] == inf):
             table = view.table({read.axis: int(view.caps({})[0] or 0)}, bool(known), self._can_miss)

@@ -56,18 +56,30 @@ def reading(pool: Pool, cancel: Iterable[tuple[str, str]], symbol: str) -> Readi
     return Reading(symbol, axis, axis.of({symbol: 1}), None not in axis, int(low), high == inf)
 
 
+class Products:
+    """Multiplies a pool out. It keeps the last product, which the next question often needs too."""
+
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
+        self._last: tuple[object, Line | Grid] | None = None
+
+    def get(self, axes: Sequence[Axis], caps: Sequence[int | None], listed: int) -> Line | Grid:
+        if not self._last or self._last[0] != (axes, caps):
+            self._last = None  # Let go of one large product before making the next.
+            self._last = (axes, caps), multiply(self.pool.factors(axes, caps), caps, listed)
+        return self._last[1]
+
+
 class View:
     """The axes of the shown symbols come first, then those that are only conditioned on."""
 
     def __init__(
         self,
-        pool: Pool,
-        latest: dict[object, Line | Grid],
+        products: Products,
         shown: Sequence[Reading],
         conditions: Sequence[tuple[Reading, Condition]],
     ) -> None:
-        self.pool, self.shown = pool, shown
-        self._latest = latest  # the roll's last product, which the next question often needs too
+        self.products, self.shown = products, shown
         self.readings = {r.axis: r for r in (*shown, *(r for r, _ in conditions))}
         self.axes = list(self.readings)
         self.ranges = self.ranges_of(conditions)
@@ -88,15 +100,14 @@ class View:
         return caps
 
     def factors(self, caps: Sequence[int | None]) -> list[Factor]:
-        return self.pool.factors(self.axes, caps)
+        return self.products.pool.factors(self.axes, caps)
 
     def counts(self, caps: Sequence[int | None]) -> Line | Grid:
-        key = *self.axes, *caps
-        if (counts := self._latest.get(key)) is None:
-            self._latest.clear()
-            listed = len({read.axis for read in self.shown})
-            counts = self._latest[key] = multiply(self.factors(caps), caps, listed)
-        return counts
+        return self.products.get(self.axes, caps, len({read.axis for read in self.shown}))
+
+    def _both_of_each_pair(self) -> bool:
+        axes = [read.axis for read in self.shown]
+        return len(axes) > 1 and all(axes.count(r.axis) == 1 + r.floored for r in self.shown)
 
     def table(self, ends: Mapping[Axis, int], given: bool, can_miss: bool) -> Distribution:
         """The shown symbols, with each endless one listed until its axis reaches its end."""
@@ -112,7 +123,8 @@ class View:
         places, ways = counts.columns(ranges, len({read.axis for read in self.shown}))
         columns = [read.values(places[self.axes.index(read.axis)]) for read in self.shown]
         outcomes: Iterable[Any] = columns[0] if len(columns) == 1 else zip(*columns)
-        if all(read.sign > 0 and not read.floored for read in self.shown):
+        # Places stay apart, and in order, unless a symbol is shown without the one that cancels it.
+        if all(r.sign > 0 and not r.floored for r in self.shown) or self._both_of_each_pair():
             table = dict(zip(outcomes, ways))
         else:
             table = {}

@@ -70,7 +70,7 @@ def feel(roll: Roll, symbol: str, target: int, good: str, bad: str) -> Feel:
 def _correlation(roll: Roll, first: str, second: str) -> Fraction | None:
     """Of two symbols, each net of what cancels it, in a finite roll. The root is good to 20 digits."""
     reads = [roll._reading(first), roll._reading(second)]
-    counts = View(roll._pool, {}, reads, ()).counts([None, None])
+    counts = View(roll._products, reads, ()).counts([None, None])
     (xs, ys), ways = counts.columns([EVERYTHING] * 2, 2)
 
     def spread(a: list[int], b: list[int]) -> int:

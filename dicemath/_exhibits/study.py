@@ -132,8 +132,8 @@ class Study:
 
     def _make(self, dice: int, automatic: tuple[tuple[str, int], ...]) -> Roll:
         made = Parser(self.pool, self._box, ("n", dice)).roll(self._cancel)
-        made._pool = Pool([(1, made._pool)], dict(automatic)) if automatic else made._pool
-        return made
+        pool = Pool([(1, made._pool)], dict(automatic))
+        return Roll(made.notation, pool, made.symbols, made._cancel, made._can_miss)
 
     def roll(self, dice: int, automatic: Mapping[str, int] | None = None) -> Roll:
         """The pool for N = `dice`, with automatic symbols added before cancelling."""

@@ -14,14 +14,27 @@ _PAIRS: dict[str, tuple[Pair, ...]] = {"spiral": (spiral.CANCEL,)}
 _PAIRS |= {die.name: genesys.CANCEL for die in genesys.DICE}
 
 
-def box(own: Iterable[Die] | Die = ()) -> dict[str, Die]:
-    """Every die by its name. One of the reader's replaces a built-in one of the same name."""
-    dice = {die.name: die for die in (spiral.SPIRAL, *rules.DICE, *genesys.DICE)}
-    for die in own if isinstance(own, Iterable) and not isinstance(own, str) else [own]:
+class Box(dict[str, Die]):
+    """Dice by name. `names` has theirs and their symbols', the longest first."""
+
+    def __init__(self, dice: Iterable[Die]) -> None:
+        super().__init__((die.name, die) for die in dice)
+        symbols = (symbol for die in self.values() for symbol in die.symbols)
+        self.names = tuple(sorted({*self, *symbols}, key=len, reverse=True))
+
+
+BUILT_IN = Box([spiral.SPIRAL, *rules.DICE, *genesys.DICE])
+
+
+def box(own: Iterable[Die] | Die = ()) -> Box:
+    """The built-in dice and the reader's, which replace any of the same name."""
+    if not own:
+        return BUILT_IN
+    dice = list(own) if isinstance(own, Iterable) and not isinstance(own, str) else [own]
+    for die in dice:
         if not isinstance(die, Die):
             raise DiceError(f"{die!r} is not a die; use Die(...) or read_dice(...)")
-        dice[die.name] = die
-    return dice
+    return Box([*BUILT_IN.values(), *dice])
 
 
 def _pair(given: str | Pair, symbols: list[str]) -> Pair:
@@ -40,6 +53,8 @@ def cancelling(used: Iterable[Die], asked: Cancel, symbols: list[str]) -> list[P
     """The pairs that cancel: those asked for, and those of the games whose dice are in use."""
     pairs = [_pair(pair, symbols) for pair in ([asked] if isinstance(asked, str) else asked)]
     pairs += [p for die in used for p in _PAIRS.get(die.name, ()) if {*p} <= {*die.symbols}]
+    if not pairs:
+        return pairs
     distinct = list({frozenset(pair): pair for pair in pairs}.values())
     names = [name for pair in distinct for name in pair]
     for name in names:

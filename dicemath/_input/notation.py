@@ -9,7 +9,7 @@ keep  = ("kh" | "kl" | "dh" | "dl" | "k") [number]
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import NoReturn
 
 from dicemath._engine import limits
@@ -17,7 +17,7 @@ from dicemath._engine.die import VALUE, Dice, Die
 from dicemath._engine.keep import Keep
 from dicemath._engine.parts import Part, Pool
 from dicemath._engine.roll import Roll
-from dicemath._games.box import Cancel, box, cancelling
+from dicemath._games.box import Box, Cancel, box, cancelling
 from dicemath._games.oathsworn import rules
 from dicemath._text.errors import DiceError, listed, quoted, tidy, unknown
 from dicemath._text.tables import width
@@ -49,7 +49,7 @@ class Parser:
     """Reads one roll. `variable` names a word, such as N, that stands for a number of dice."""
 
     def __init__(
-        self, notation: str, dice: Mapping[str, Die], variable: tuple[str, int] | None = None
+        self, notation: str, dice: Box, variable: tuple[str, int] | None = None
     ) -> None:
         if not isinstance(notation, str):
             raise DiceError(f"a roll is written as text, such as '3d6', not {notation!r}")
@@ -175,15 +175,15 @@ class Parser:
 
     def _name(self) -> str:
         """The longest name of a die or symbol that comes next."""
-        mark = self._next()
-        rest = self.text[self.at : self.at + 4 * limits.MAX_NAME]
-        names = [*self.dice, *{symbol for die in self.dice.values() for symbol in die.symbols}]
+        mark, names = self._next(), self.dice.names
+        rest = self.text[self.at :]
         if mark == '"' and (match := _WORD.match(rest)) and tidy(match[1] or "") in names:
             self.at += match.end()
             return tidy(match[1])
         # A name that could be notation, such as "2" or "+1", needs its quotes.
-        found = [n for n in names if rest.startswith(n) and mark not in "0123456789+-,{}()"]
-        for name in sorted(found, key=len, reverse=True):
+        if not rest.startswith(names) or mark in "0123456789+-,{}()":
+            return ""
+        for name in filter(rest.startswith, names):
             if not rest[len(name) : len(name) + 1].isalnum() or _KEEP.match(rest, len(name)):
                 self.at += len(name)
                 return name
