@@ -1,0 +1,40 @@
+# Jupyter Book's settings. `dicemath build` runs the notebooks and stages the pages first.
+title: dicemath
+author: The dicemath project
+
+# For citations. The address and the DOI are left out while they are empty.
+edition:
+  title: "dicemath: the exact mathematics of dice"
+  year: 2026
+  url: ""
+  doi: ""
+
+only_build_toc_files: true
+execute:
+  execute_notebooks: "off"
+parse:
+  myst_enable_extensions: [dollarmath]
+html:
+  favicon: _static/icon.svg
+sphinx:
+  extra_extensions:
+    - sphinx-mathjax-offline
+    - dicemath._publishing.sphinx_extension
+  config:
+    language: en
+    html_copy_source: false
+    html_use_index: false
+    html_show_search_summary: false # Summaries are fetched, which fails from file://.
+    myst_heading_anchors: 3
+    html_context:
+      default_mode: auto
+    html_theme_options:
+      extra_footer: '<p>Version {version}. MIT licence. <a href="cite.html">How to cite</a></p>'
+      navbar_persistent: [] # Otherwise a second, hidden menu button takes the first one's clicks.
+      use_download_button: false
+      use_fullscreen_button: false
+      home_page_in_toc: true
+      logo:
+        text: dicemath
+      pygments_light_style: github-light-high-contrast
+      pygments_dark_style: github-dark-high-contrast

@@ -1,0 +1,48 @@
+# Each name is a page in book/ or a notebook in notebooks/. It is the page's permanent address.
+format: jb-book
+root: index
+parts:
+  - caption: At the table
+    chapters:
+      - file: calculator
+      - file: lookup
+  - caption: "Part I: Exploding dice"
+    numbered: 1
+    chapters:
+      - file: exploding-dice
+      - file: counting-rolls
+  - caption: "Part II: Spiral dice"
+    numbered: 1
+    chapters:
+      - file: spiral-die
+      - file: spiral-hits
+      - file: spares-and-spirals
+      - file: spiral-metrics
+  - caption: "Part III: Open questions"
+    numbered: 1
+    chapters:
+      - file: formulas
+      - file: how-many-dice
+      - file: oathsworn-in-play
+      - file: redraws
+      - file: cards-or-dice
+      - file: abilities
+      - file: genesys
+  - caption: Your own dice
+    numbered: 1
+    chapters:
+      - file: your-dice
+  - caption: Check, rerun, cite
+    chapters:
+      - file: verdicts
+      - file: downloads
+      - file: cite
+  - caption: Manual
+    chapters:
+      - file: notation
+      - file: dice-files
+      - file: command-line
+      - file: python
+      - file: limits
+      - file: speed
+      - file: building

@@ -133,7 +133,12 @@ def oathsworn(who: str, pools: int, top: int) -> Form | None:
                 capped[min(value, top)] += count
             fewer, now, size = die(capped), or_more(capped), capped.total()
             blank = dice * (size // total)
-            rows.append(([2 ** (dice - 1) * (2 * a + blank * b) for a, b in zip(now, before)], 3**dice * size))
+            rows.append(
+                (
+                    [2 ** (dice - 1) * (2 * a + blank * b) for a, b in zip(now, before)],
+                    3**dice * size,
+                )
+            )
             before, total = now, size
         return rows
 
@@ -146,7 +151,10 @@ def oathsworn(who: str, pools: int, top: int) -> Form | None:
 def genesys_check(who: str, times: int) -> Form | None:
     if who == "dicemath":
         notation = " + ".join(f"{times * n} {name}" for name, n in CHECK.items())
-        return Form(lambda: roll(notation).chance(at_least(1, "success"), at_least(1, "advantage")), Fraction)
+        return Form(
+            lambda: roll(notation).chance(at_least(1, "success"), at_least(1, "advantage")),
+            Fraction,
+        )
     if who == "article":
         return None
     die, faces = _peer(who), {name: _pack(sides) for name, sides in GENESYS.items()}
@@ -155,7 +163,11 @@ def genesys_check(who: str, times: int) -> Form | None:
         # One die at a time keeps every product small; it is faster than a power for each kind.
         dice = (die(faces[name]) for name, n in CHECK.items() for _ in range(times * n))
         ways = dict(reduce(add, dice).items())
-        wins = sum(n for packed, n in ways.items() if packed > STRIDE // 2 and 0 < packed % STRIDE < STRIDE // 2)
+        wins = sum(
+            n
+            for packed, n in ways.items()
+            if packed > STRIDE // 2 and 0 < packed % STRIDE < STRIDE // 2
+        )
         return Fraction(wins, sum(ways.values()))
 
     return Form(theirs, Fraction)

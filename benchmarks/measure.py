@@ -22,7 +22,9 @@ def caches() -> list[Any]:
                 found.append(item.cache_clear)
         elif str(type(item).__module__).startswith("icepool") and not isinstance(item, type):
             memos = getattr(item, "__dict__", {}).items()
-            found += [memo.clear for name, memo in memos if "cache" in name and isinstance(memo, dict)]
+            found += [
+                memo.clear for name, memo in memos if "cache" in name and isinstance(memo, dict)
+            ]
     return found
 
 
@@ -48,8 +50,16 @@ def main(name: str, who: str, tenfold: str = "") -> dict[str, Any] | None:
         start = perf_counter()
         answer = form.run()
         times.append(perf_counter() - start)
-    peak, unit = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, 2**20 if sys.platform == "darwin" else 2**10
-    result = {"seconds": median(times), "megabytes": peak / unit, "added": (peak - before) / unit, "bits": bits(answer)}
+    peak, unit = (
+        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss,
+        2**20 if sys.platform == "darwin" else 2**10,
+    )
+    result = {
+        "seconds": median(times),
+        "megabytes": peak / unit,
+        "added": (peak - before) / unit,
+        "bits": bits(answer),
+    }
     if not tenfold:
         sys.set_int_max_str_digits(0)
         chances = form.decode(answer)

@@ -1,5 +1,6 @@
 """Run the benchmark and print its tables. With --record, also write them to book/speed.json."""
 
+import compileall
 import json
 import os
 import platform
@@ -31,7 +32,9 @@ def measure(name: str, who: str, *more: str) -> Row | None:
     command = [sys.executable, str(HERE / "measure.py"), name, who, *more]
     try:
         patience = None if who == "dicemath" else PATIENCE
-        return json.loads(subprocess.run(command, stdout=subprocess.PIPE, timeout=patience, check=True).stdout)
+        return json.loads(
+            subprocess.run(command, stdout=subprocess.PIPE, timeout=patience, check=True).stdout
+        )
     except subprocess.TimeoutExpired:
         return {"seconds": float("inf")}
 
@@ -53,7 +56,12 @@ def peers() -> Iterator[Row]:
         who, best = min(others, key=lambda other: other[1]["seconds"])
         ratio = best["seconds"] / ours["seconds"]
         yield (
-            {"job": name, "times faster": ratio, "target": job.target, "met": "yes" if ratio >= job.target else "no"}
+            {
+                "job": name,
+                "times faster": ratio,
+                "target": job.target,
+                "met": "yes" if ratio >= job.target else "no",
+            }
             | {"our time": 1000 * ours["seconds"], "peer": who, "its time": 1000 * best["seconds"]}
             | {"our MB": round(ours["megabytes"]), "its MB": round(best["megabytes"])}
         )
@@ -63,7 +71,9 @@ def every_peer() -> Iterator[Row]:
     for name in JOBS:
         times = {who: 1000 * result["seconds"] for who, result in everyone(name).items()}
         slow = f"over {1000 * PATIENCE // 3}"
-        yield {"job": name} | {who: slow if time == float("inf") else time for who, time in times.items()}
+        yield {"job": name} | {
+            who: slow if time == float("inf") else time for who, time in times.items()
+        }
 
 
 def timed(*command: str) -> tuple[float, int]:
@@ -92,21 +102,43 @@ def plain_writing(folder: Path) -> float:
 def limits() -> Iterator[Row]:
     def row(job: str, bare: str, ours: float, theirs: float, megabytes: float) -> Row:
         met = "yes" if ours <= 2 * theirs and megabytes < 500 else "no"
-        return {"job": job, "ratio": ours / theirs, "met": met, "our time": ours, "against": bare, "its time": theirs, "our MB": round(megabytes)}
+        return {
+            "job": job,
+            "ratio": ours / theirs,
+            "met": met,
+            "our time": ours,
+            "against": bare,
+            "its time": theirs,
+            "our MB": round(megabytes),
+        }
 
     for name in ("500d6", "50 spiral", *LARGE):
         ours, bare = agreeing(name, "dicemath", "flint").values()
         yield row(name, "FLINT’s power", ours["seconds"], bare["seconds"], ours["megabytes"])
-    pairs = [(timed(COMMAND, "odds", "3d6"), timed(sys.executable, "-c", "import flint")) for _ in range(31)]
+    compileall.compile_dir(HERE.parent / "dicemath", quiet=1)  # as pip does when it installs
+    pairs = [
+        (timed(COMMAND, "odds", "3d6"), timed(sys.executable, "-c", "import flint"))
+        for _ in range(31)
+    ]
     ours, bare = (median(run[0] for run in runs) for runs in zip(*pairs))
     yield row("odds 3d6", "import flint", ours, bare, measure("3d6", "dicemath")["megabytes"])
     runs = []
     for _ in range(3):
         print("outcomes", file=sys.stderr)
         with TemporaryDirectory() as folder:
-            ours, peak = timed(COMMAND, "outcomes", "spiral", "--min=100", "--max=200", "--out", folder)
+            ours, peak = timed(
+                COMMAND, "outcomes", "spiral", "--min=100", "--max=200", "--out", folder
+            )
             script = "import sys, run; print(run.plain_writing(run.Path(sys.argv[1])))"
-            runs.append((ours, float(subprocess.check_output([sys.executable, "-c", script, folder], cwd=HERE)), peak))
+            runs.append(
+                (
+                    ours,
+                    float(
+                        subprocess.check_output([sys.executable, "-c", script, folder], cwd=HERE)
+                    ),
+                    peak,
+                )
+            )
     yield row("outcomes, 100 to 200", "plain writing", *map(median, zip(*runs)))
 
 
@@ -114,7 +146,13 @@ def best_play() -> Iterator[Row]:
     for name in PLAY:
         pool, kind, redraws = name.split(", ")
         result = measure(name, "dicemath")
-        yield {"pool": pool, "with": kind, "redraws": int(redraws), "seconds": result["seconds"], "MB": round(result["megabytes"])}
+        yield {
+            "pool": pool,
+            "with": kind,
+            "redraws": int(redraws),
+            "seconds": result["seconds"],
+            "MB": round(result["megabytes"]),
+        }
 
 
 def growth() -> Iterator[Row]:
@@ -135,13 +173,19 @@ def machine() -> str:
     model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
     tools = ", ".join(f"{name} {version(name)}" for name in ("python-flint", "icepool", "dyce"))
     processor = model[1] if model else platform.machine()
-    return f"{processor}, {os.cpu_count()} cores, {platform.system()}, Python {platform.python_version()}, {tools}"
+    return (
+        f"{processor}, {os.cpu_count()} cores, {platform.system()}, Python "
+        f"{platform.python_version()}, {tools}"
+    )
 
 
 def main() -> None:
     recorded: dict[str, Any] = {"machine": machine()}
     for part in (peers, every_peer, limits, best_play, growth):
-        rows = [{k: float(f"{v:.3g}") if isinstance(v, float) else v for k, v in row.items()} for row in part()]
+        rows = [
+            {k: float(f"{v:.3g}") if isinstance(v, float) else v for k, v in row.items()}
+            for row in part()
+        ]
         recorded[name := part.__name__.replace("_", "-")] = rows
         cells = [[*rows[0]], *([str(row.get(key, "")) for key in rows[0]] for row in rows)]
         print(f"\n{name}", *plain_table(cells, left=[0]), sep="\n", flush=True)

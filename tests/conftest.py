@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,3 +47,8 @@ def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("www") / "dice" / "book"
     assert main(["build", "--out", str(folder)]) == 0
     return folder
+
+
+def lacking(reason):
+    """Skip a test that needs something this machine lacks, unless no skips are allowed."""
+    (pytest.fail if os.environ.get("DICEMATH_NO_SKIPS") else pytest.skip)(reason)

@@ -68,7 +68,11 @@ def ods(path, rows, repeat=1):
     for row in rows:
         sheet.addElement(line := table.TableRow(numberrowsrepeated=repeat))
         for value in row:
-            kind = {"valuetype": "float", "value": value} if isinstance(value, int) else {"valuetype": "string"}
+            kind = (
+                {"valuetype": "float", "value": value}
+                if isinstance(value, int)
+                else {"valuetype": "string"}
+            )
             line.addElement(cell := table.TableCell(**kind if value else {}))
             if value:
                 cell.addElement(text.P(text=str(value)))
@@ -138,7 +142,24 @@ def test_what_is_ambiguous_is_refused(content, message):
         faces(content)
 
 
-CELLS = ["die", "count", "hits", "explodes", "face", "1", "0", "-2", "x", ",", ",", ";", "\n", "\n", '"', "\0"]
+CELLS = [
+    "die",
+    "count",
+    "hits",
+    "explodes",
+    "face",
+    "1",
+    "0",
+    "-2",
+    "x",
+    ",",
+    ",",
+    ";",
+    "\n",
+    "\n",
+    '"',
+    "\0",
+]
 
 
 @settings(max_examples=1000)

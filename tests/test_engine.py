@@ -12,14 +12,27 @@ from hypothesis import strategies as st
 from dicemath import DiceError, Die, Face, at_least, at_most, exactly, roll
 from dicemath._games.spiral import SPIRAL, die_by_die
 
-EMBER = Die("ember", [Face({"banes": 1}, 2), Face({"hits": 1}, 3), Face({"hits": 2, "boons": 1}, 1, True)])
+EMBER = Die(
+    "ember", [Face({"banes": 1}, 2), Face({"hits": 1}, 3), Face({"hits": 2, "boons": 1}, 1, True)]
+)
 
 
 @pytest.mark.parametrize(
     ("notation", "mean"),
-    [("2d20kh1", F(553, 40)), ("4d6kh3", F(15869, 1296)), ("d6!", F(21, 5)), ("0d6", 0), ("4dF", 0),
-     ("d%", F(101, 2)), ("4 white", F(32, 9)), ("5 white", F(32, 9)), ("100000d6", 350000),
-     ("2d6 - d4 + 3", F(15, 2)), ("2 white + 3", F(12, 5) + F(8, 3)), ("4d6kh0", 0)],
+    [
+        ("2d20kh1", F(553, 40)),
+        ("4d6kh3", F(15869, 1296)),
+        ("d6!", F(21, 5)),
+        ("0d6", 0),
+        ("4dF", 0),
+        ("d%", F(101, 2)),
+        ("4 white", F(32, 9)),
+        ("5 white", F(32, 9)),
+        ("100000d6", 350000),
+        ("2d6 - d4 + 3", F(15, 2)),
+        ("2 white + 3", F(12, 5) + F(8, 3)),
+        ("4d6kh0", 0),
+    ],
 )
 def test_known_means(notation, mean):
     assert roll(notation).mean() == mean
@@ -94,7 +107,11 @@ def test_the_mode_of_a_wide_endless_die_is_not_taken_from_a_cut_table():
 
 
 def test_the_articles_loop_agrees():
-    sides = [(s.get("hits", 0), s.get("spares", 0) - s.get("spirals", 0)) for s, n, _ in SPIRAL.faces for _ in range(n)]
+    sides = [
+        (s.get("hits", 0), s.get("spares", 0) - s.get("spirals", 0))
+        for s, n, _ in SPIRAL.faces
+        for _ in range(n)
+    ]
     table = roll("6 spiral").distribution()
     assert {(h, a - b): p for (h, a, b), p in table.items()} == die_by_die(6, sides)
     listed = Counter(tuple(map(sum, zip(*faces))) for faces in product(sides, repeat=3))
@@ -102,7 +119,9 @@ def test_the_articles_loop_agrees():
 
 
 SYMBOLS = ["a", "b", "c"]
-faces = st.lists(st.fixed_dictionaries({s: st.integers(-1, 2) for s in SYMBOLS}), min_size=1, max_size=4)
+faces = st.lists(
+    st.fixed_dictionaries({s: st.integers(-1, 2) for s in SYMBOLS}), min_size=1, max_size=4
+)
 conditions = st.lists(
     st.builds(
         lambda make, n, s: make(n, s),
@@ -120,7 +139,10 @@ def read(totals, cancel):
 
 
 def holds(shown, asked):
-    return all((low is None or shown[s] >= low) and (high is None or shown[s] <= high) for s, low, high in asked)
+    return all(
+        (low is None or shown[s] >= low) and (high is None or shown[s] <= high)
+        for s, low, high in asked
+    )
 
 
 def compare(dice, listing, asked, known, symbols, slack):
@@ -142,7 +164,11 @@ def compare(dice, listing, asked, known, symbols, slack):
     symbol = symbols[0]
     mean = dice.mean(symbol, given=known)
     near(mean, (p * shown[symbol] for shown, p in inside), 100)
-    near(dice.variance(symbol, given=known) + mean**2, (p * shown[symbol] ** 2 for shown, p in inside), 5000)
+    near(
+        dice.variance(symbol, given=known) + mean**2,
+        (p * shown[symbol] ** 2 for shown, p in inside),
+        5000,
+    )
     median, mode = dice.median(symbol, given=known), dice.mode(symbol, given=known)
     assert dice.chance(at_most(median - 1, symbol), given=known) < F(1, 2)
     assert dice.chance(at_most(median, symbol), given=known) >= F(1, 2)
@@ -153,13 +179,27 @@ def compare(dice, listing, asked, known, symbols, slack):
 shown_symbols = st.lists(st.sampled_from(SYMBOLS), min_size=1, max_size=3, unique=True)
 
 
-@given(faces, faces, st.integers(0, 3), st.sampled_from([1, -1]), st.booleans(), conditions, conditions, shown_symbols)
+@given(
+    faces,
+    faces,
+    st.integers(0, 3),
+    st.sampled_from([1, -1]),
+    st.booleans(),
+    conditions,
+    conditions,
+    shown_symbols,
+)
 def test_finite_pools_match_listing_every_roll(p, q, n, sign, cancel, asked, known, symbols):
     notation = f"{n} p {'+' if sign > 0 else '-'} 1 q + 1 b"
     dice = roll(notation, [Die("p", p), Die("q", q)], ["b:c"] * cancel)
     rolls = list(product(*[p] * n, q))
     listing = [
-        (read([sum(f[s] for f in r[:-1]) + sign * r[-1][s] + (s == "b") for s in SYMBOLS], cancel), F(1, len(rolls)))
+        (
+            read(
+                [sum(f[s] for f in r[:-1]) + sign * r[-1][s] + (s == "b") for s in SYMBOLS], cancel
+            ),
+            F(1, len(rolls)),
+        )
         for r in rolls
     ]
     compare(dice, listing, asked, known[:2], symbols, 0)
@@ -178,7 +218,9 @@ def test_exploding_pools_match_a_deep_listing(last, again, cancel, asked, known,
         for so_far, p in before.items():
             for group, sides, into in ((last, 9, one), (again, 1, going)):
                 for face in group:
-                    into[tuple(x + face[s] for x, s in zip(so_far, SYMBOLS))] += p * sides / die.sides
+                    into[tuple(x + face[s] for x, s in zip(so_far, SYMBOLS))] += (
+                        p * sides / die.sides
+                    )
     two = Counter()
     for (x, p), (y, q) in product([(k, float(v)) for k, v in one.items()], repeat=2):
         two[tuple(map(sum, zip(x, y)))] += p * q
@@ -196,7 +238,13 @@ def kept(values, word, k):
     return sum(ordered[:k] if word[0] == "k" else ordered[k:])
 
 
-@given(st.lists(numbers, min_size=2, max_size=4), keeps, st.integers(0, 4), st.booleans(), st.sampled_from("+-"))
+@given(
+    st.lists(numbers, min_size=2, max_size=4),
+    keeps,
+    st.integers(0, 4),
+    st.booleans(),
+    st.sampled_from("+-"),
+)
 def test_keeping_matches_listing_every_roll(kinds, word, k, alike, sign):
     kinds, k = [kinds[0]] * len(kinds) if alike else kinds, min(k, len(kinds))
     dice = [Die(name, sides) for name, sides in zip("pqrs", kinds)]
@@ -207,7 +255,9 @@ def test_keeping_matches_listing_every_roll(kinds, word, k, alike, sign):
 
 
 @given(
-    st.lists(st.tuples(st.integers(2, 6), st.booleans(), st.integers(-3, 2)), min_size=2, max_size=3),
+    st.lists(
+        st.tuples(st.integers(2, 6), st.booleans(), st.integers(-3, 2)), min_size=2, max_size=3
+    ),
     keeps,
     st.integers(1, 2),
     st.integers(-2, 14),
@@ -216,7 +266,9 @@ def test_keeping_matches_listing_every_roll(kinds, word, k, alike, sign):
 def test_keeping_exploding_dice_matches_icepool(members, word, k, target, alike):
     members = [(members[0][0], True, 0)] * len(members) if alike else members
     dice = [icepool.d(s).explode(depth=16 * explodes) + plus for s, explodes, plus in members]
-    notation = "{" + ",".join(f"d{s}{'!' * explodes}{plus:+}" for s, explodes, plus in members) + "}"
+    notation = (
+        "{" + ",".join(f"d{s}{'!' * explodes}{plus:+}" for s, explodes, plus in members) + "}"
+    )
     notation = f"{len(members)}d{members[0][0]}!!" if alike else notation
     method = icepool.highest if word in ("kh", "dl") else icepool.lowest
     count = k if word[0] == "k" else len(dice) - k

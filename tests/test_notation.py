@@ -9,10 +9,23 @@ from dicemath import DiceError, Die, at_least, roll
 
 @pytest.mark.parametrize(
     ("typed", "plain"),
-    [("4 D 6 KH 3", "4d6kh3"), ("4d6dl1", "4d6kh3"), ("4d6 dh", "4d6kl3"), ("2d20k", "2d20kh1"),
-     ("D%", "1d100"), ("4df", "4d3 - 8"), ("4dFkh2", "4d3kh2 - 4"), ("d6!!", "d6!"), ("−d4", "d4 - 5"),
-     ("{d6, d6}", "2d6"), ("10 - (d4 + 1)", "d4 + 4"), ("4SPIRAL+1Hits", "4 spiral + 1 hits"),
-     ("2 white dice + 1 white", "3 white"), ("\t3d6\n", "3d6"), ("{{d4,d4}kh1,d4}kh1", "3d4kh1")],
+    [
+        ("4 D 6 KH 3", "4d6kh3"),
+        ("4d6dl1", "4d6kh3"),
+        ("4d6 dh", "4d6kl3"),
+        ("2d20k", "2d20kh1"),
+        ("D%", "1d100"),
+        ("4df", "4d3 - 8"),
+        ("4dFkh2", "4d3kh2 - 4"),
+        ("d6!!", "d6!"),
+        ("−d4", "d4 - 5"),
+        ("{d6, d6}", "2d6"),
+        ("10 - (d4 + 1)", "d4 + 4"),
+        ("4SPIRAL+1Hits", "4 spiral + 1 hits"),
+        ("2 white dice + 1 white", "3 white"),
+        ("\t3d6\n", "3d6"),
+        ("{{d4,d4}kh1,d4}kh1", "3d4kh1"),
+    ],
 )
 def test_spellings(typed, plain):
     assert roll(typed).distribution() == roll(plain).distribution()
@@ -64,7 +77,26 @@ def test_a_mistake_is_pointed_at():
     assert str(error.value).splitlines()[1:] == ["  2D6 + ?", "        ^"]
 
 
-PIECES = ["d", "6", "2", "0", "!", "kh", "dl", "{", "}", ",", "+", "-", " ", "(", ")", '"', "%", "F"]
+PIECES = [
+    "d",
+    "6",
+    "2",
+    "0",
+    "!",
+    "kh",
+    "dl",
+    "{",
+    "}",
+    ",",
+    "+",
+    "-",
+    " ",
+    "(",
+    ")",
+    '"',
+    "%",
+    "F",
+]
 PIECES += ["spiral", "white", "hits", "d6", "d4!", "{d4,d6!}", "boost"]
 
 

@@ -7,7 +7,12 @@ from hypothesis import strategies as st
 from dicemath._text.numbers import exact, significant
 
 
-@given(st.integers(-(10**20), 10**20), st.integers(1, 10**20), st.integers(-400, 400), st.integers(1, 15))
+@given(
+    st.integers(-(10**20), 10**20),
+    st.integers(1, 10**20),
+    st.integers(-400, 400),
+    st.integers(1, 15),
+)
 @example(999_999, 10**6, 0, 3)
 @example(996, 1000, 0, 3)
 @example(96, 100, 0, 1)

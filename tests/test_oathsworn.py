@@ -36,7 +36,12 @@ def pool_of(colours):
         ("4 white", 6, {"redraws": 1, "policy": "blanks"}, F(358, 729)),
         ("3 white + 1 red", 8, {"redraws": 2}, F(369467, 629856)),
         ("4 white", 6, {"cards": True}, F(9253, 30940)),
-        ("4 white", 6, {"cards": True, "discards": {"white": "0 " * 5 + "1 " * 6 + "2 2 2 2* 2*"}}, F(1369, 4368)),
+        (
+            "4 white",
+            6,
+            {"cards": True, "discards": {"white": "0 " * 5 + "1 " * 6 + "2 2 2 2* 2*"}},
+            F(1369, 4368),
+        ),
         ("2 white", 3, {"bonus": 3}, F(8, 9)),
         ("2 white + 3", 3, {"rolled": ["white=0,0"]}, 0),
         ("best white", 6, {}, F(278, 729)),
@@ -99,23 +104,37 @@ colours = st.sampled_from(list(FACES))
 
 
 @settings(max_examples=40)
-@given(st.lists(colours, min_size=1, max_size=4), st.integers(1, 13), st.integers(0, 3), st.booleans())
+@given(
+    st.lists(colours, min_size=1, max_size=4), st.integers(1, 13), st.integers(0, 3), st.booleans()
+)
 def test_dice_match_a_search_with_no_pruning(pool, target, tokens, blanks_only):
     policy = "blanks" if blanks_only else "best"
     ours = oathsworn_chance(pool_of(pool), target, redraws=tokens, policy=policy)
     assert ours == search(pool, target, tokens, blanks_only, None)
 
 
-@pytest.mark.parametrize("pool", [["white"] * 3 + ["black"] * 2, ["white", "yellow", "yellow", "red", "red"]])
+@pytest.mark.parametrize(
+    "pool", [["white"] * 3 + ["black"] * 2, ["white", "yellow", "yellow", "red", "red"]]
+)
 @pytest.mark.parametrize("tokens", [2, 3])
 def test_pruning_holds_where_chains_are_long(pool, tokens):
-    assert oathsworn_chance(pool_of(pool), 12, redraws=tokens) == search(pool, 12, tokens, False, None)
+    assert oathsworn_chance(pool_of(pool), 12, redraws=tokens) == search(
+        pool, 12, tokens, False, None
+    )
 
 
 @settings(max_examples=40)
-@given(st.lists(colours, min_size=1, max_size=3), st.integers(1, 10), st.integers(0, 2), st.booleans(), st.randoms(use_true_random=True))
+@given(
+    st.lists(colours, min_size=1, max_size=3),
+    st.integers(1, 10),
+    st.integers(0, 2),
+    st.booleans(),
+    st.randoms(use_true_random=True),
+)
 def test_cards_match_a_search_with_no_pruning(pool, target, tokens, blanks_only, rng):
-    discards = {c: rng.sample(FACES[c] * 3, rng.choice([0, 12, 14, 16, 17, 18])) for c in sorted(set(pool))}
+    discards = {
+        c: rng.sample(FACES[c] * 3, rng.choice([0, 12, 14, 16, 17, 18])) for c in sorted(set(pool))
+    }
     ours = oathsworn_chance(
         pool_of(pool),
         target,
@@ -140,7 +159,9 @@ def test_following_the_advice_wins_as_often_as_promised(cards):
 
     @cache
     def advice(tokens, rolled, discards):
-        question = Question(pool_of(pool), redraws=tokens, cards=cards, rolled=rolled, discards=discards)
+        question = Question(
+            pool_of(pool), redraws=tokens, cards=cards, rolled=rolled, discards=discards
+        )
         return question.target(target)["reroll"]
 
     def game():
@@ -185,7 +206,9 @@ def test_empower_is_the_best_of_every_use():
 
 def test_each_loss_is_played_for_itself():
     for row in Question("2 white + 1 red", redraws=1).defence(3)["losses"]:
-        assert row["probability"] == oathsworn_chance("2 white + 1 red", 3 * row["hit_points"], redraws=1)
+        assert row["probability"] == oathsworn_chance(
+            "2 white + 1 red", 3 * row["hit_points"], redraws=1
+        )
     first = Question("3 white").defence(2)["losses"][0]
     assert first["exactly"] == sum(roll("3 white").distribution()[total] for total in (2, 3))
 

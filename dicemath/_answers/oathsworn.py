@@ -49,7 +49,9 @@ def _read_pool(pool: str) -> tuple[list[Mix], int]:
         if not parser.varies:
             break
         if white == 1 and mixes[1] != (mixes[0][0] + 1, *mixes[0][1:]):
-            raise DiceError("'best' chooses the number of white dice only, as in best white + 1 red")
+            raise DiceError(
+                "'best' chooses the number of white dice only, as in best white + 1 red"
+            )
     whole("the number of dice", sum(mixes[-1]), 1, play.MAX_DICE)
     return [mix for mix in mixes if any(mix)], bonus
 
@@ -65,7 +67,9 @@ def _by_colour(option: str, given: Faces) -> list[list[Side]]:
         for side in rules.read_faces(text):
             if side not in rules.SIDES[colour]:
                 known = ", ".join(map(face_text, sorted(set(rules.SIDES[colour]))))
-                raise DiceError(f"{option}: {COLOURS[colour]} has no {face_text(side)}, only {known}")
+                raise DiceError(
+                    f"{option}: {COLOURS[colour]} has no {face_text(side)}, only {known}"
+                )
             faces[colour].append(side)
     return faces
 
@@ -117,7 +121,9 @@ class Question:
         self.table: list[Dealt] = []
         if rolled:
             if len(self.pools) > 1 or empower:
-                raise DiceError("with faces rolled, write the pool as it was rolled: no best or empower")
+                raise DiceError(
+                    "with faces rolled, write the pool as it was rolled: no best or empower"
+                )
             self.table = list(map(_dealt, COLOURS, self.pools[0], _by_colour("rolled", rolled)))
         self.mixes = play.choices(self.pools, empower, cards)
         self.about: Answer = {"asked": pool.strip(), "bonus": self.bonus, "empower": empower}
@@ -167,7 +173,9 @@ class Question:
             row = {"target": target, "probability": options[best], "pool": mix_text(best)}
             row["white"] = white
             if len(targets) == 1:
-                row["choices"] = [{"pool": mix_text(m), "probability": p} for m, p in options.items()]
+                row["choices"] = [
+                    {"pool": mix_text(m), "probability": p} for m, p in options.items()
+                ]
             rows.append(row)
         return rows
 

@@ -10,7 +10,7 @@ from flint import fmpz_poly
 from dicemath._engine.counts import Shape, grid_ratio, line_of
 from dicemath._engine.die import Dice, Die
 from dicemath._engine.limits import MAX_DICE, check_size
-from dicemath._engine.parts import Axis
+from dicemath._engine.parts import Axis, Terms
 from dicemath._games.box import Cancel, cancelling
 from dicemath._games.oathsworn import rules
 from dicemath._text.errors import DiceError, quoted, whole
@@ -19,7 +19,9 @@ from dicemath._text.tables import csv_line
 
 MAX_BYTES = 50 * 10**9
 
-Rows = dict[tuple[int, ...], fmpz_poly]  # the ways along the last axis, for each place on the others
+Rows = dict[
+    tuple[int, ...], fmpz_poly
+]  # the ways along the last axis, for each place on the others
 
 
 class Outcomes:
@@ -35,7 +37,9 @@ class Outcomes:
         owners = [Axis(*pairs.get(symbol, [symbol])) for symbol in die.symbols]
         self.axes = list(dict.fromkeys(owners))
         # Each column is an axis, times a sign, and floored at 0 if its symbol is cancelled.
-        self._columns = [(self.axes.index(a), a.of({s: 1}), s in pairs) for s, a in zip(die.symbols, owners)]
+        self._columns = [
+            (self.axes.index(a), a.of({s: 1}), s in pairs) for s, a in zip(die.symbols, owners)
+        ]
         largest = self._shape(most)
         others = Shape(Dice(die._faces, most).factors(self.axes[:-1], ()), len(self.axes) - 1)
         check_size(others.terms * largest.lengths[-1], largest.bits, 1.5)
@@ -58,7 +62,7 @@ class Outcomes:
     def _rows(self, dice: int) -> Rows:
         poly, rows = grid_ratio(self._shape(dice))[0], {}
         for place, group in groupby(range(len(poly)), lambda i: poly.monomial(i)[:-1]):
-            terms = {(int(poly.monomial(i)[-1]),): int(poly.coefficient(i)) for i in group}
+            terms: Terms = {(int(poly.monomial(i)[-1]),): int(poly.coefficient(i)) for i in group}
             rows[tuple(map(int, place))] = line_of(terms)
         return rows
 
@@ -92,7 +96,9 @@ class Outcomes:
         # One template for each place on the last axis, with gaps for the other axes' cells.
         axes = [axis for axis, _, _ in self._columns]
         templates = [
-            f"{dice},{''.join(cell(c, place) if a == last else f'<{c}>' for c, a in enumerate(axes))}{ending}"
+            f"{dice},"
+            + "".join(cell(c, place) if a == last else f"<{c}>" for c, a in enumerate(axes))
+            + ending
             for place in range(shape.lengths[last])
         ]
         for place in sorted(rows):

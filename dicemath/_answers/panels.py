@@ -44,7 +44,9 @@ def table_rows(answer: Answer) -> list[tuple[list[int | str], Exact]]:
     pad: list[int | str] = [""] * (len(answer["symbols"]) - 1)
     rows = [(list(row["values"].values()), row["probability"]) for row in answer["outcomes"]]
     if tail := answer["tail"]:
-        rows.insert(len(rows) if tail["at_least"] else 0, ([tail["label"], *pad], tail["probability"]))
+        rows.insert(
+            len(rows) if tail["at_least"] else 0, ([tail["label"], *pad], tail["probability"])
+        )
     if answer["miss"] is not None:
         rows.insert(0, (["miss", *pad], answer["miss"]))
     return rows

@@ -41,7 +41,9 @@ def parser() -> argparse.ArgumentParser:
         sub.add_argument(flag, metavar=shape, action="append", default=[], help=purpose)
 
     def number(flag: str, purpose: str, default: int | None = None, required: bool = False) -> None:
-        sub.add_argument(flag, metavar="N", type=_number, default=default, required=required, help=purpose)
+        sub.add_argument(
+            flag, metavar="N", type=_number, default=default, required=required, help=purpose
+        )
 
     def switch(flag: str, purpose: str) -> None:
         sub.add_argument(flag, action="store_true", help=purpose)
@@ -85,7 +87,9 @@ def parser() -> argparse.ArgumentParser:
     command("report", "a page to share about your own dice", dice=True)
     sub.add_argument("pool", metavar="POOL", help="a pool in which N varies, such as 'N ember'")
     sub.add_argument("--out", metavar="DIR", required=True, help="the folder to write to")
-    sub.add_argument("--success", metavar="SYMBOL", default="", help="the symbol that means success")
+    sub.add_argument(
+        "--success", metavar="SYMBOL", default="", help="the symbol that means success"
+    )
     number("--max", "the largest N (default: 7)", 7)
 
     command("verify", "every value that the two documents print, beside ours", "json csv")

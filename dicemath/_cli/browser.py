@@ -44,7 +44,9 @@ def _option(flag: str, value: str) -> list[str]:
 def _oathsworn(form: Form) -> Iterator[Card]:
     def faces(pile: str) -> list[str]:
         given = [(colour, form[f"{pile}-{colour}"].strip()) for colour in COLOURS]
-        return [word for colour, text in given if text for word in _option(pile, f"{colour}={text}")]
+        return [
+            word for colour, text in given if text for word in _option(pile, f"{colour}={text}")
+        ]
 
     def pool(white: str) -> str:
         counts = zip([white, *(form[colour] for colour in COLOURS[1:])], COLOURS)
@@ -79,7 +81,9 @@ def _any(form: Form) -> Iterator[Card]:
     if form["cells"].strip():
         words += _option("dice-file", re.sub(r"[^\w ]", "_", form["name"] or "mine") + ".csv")
     pool = form["roll"].strip()
-    yield Card("Your roll", ["odds", *([*words, "--", pool] if pool[:1] == "-" else [pool, *words])])
+    yield Card(
+        "Your roll", ["odds", *([*words, "--", pool] if pool[:1] == "-" else [pool, *words])]
+    )
 
 
 def _panels(card: Card, cells: str) -> list[Panel]:
@@ -129,7 +133,10 @@ def answers(name: str, given: Form) -> Iterator[dict[str, Any]]:
         cards = []
         yield {"heading": "No answer", "error": f"dicemath: {error}"}
     for card in cards:
-        answer: dict[str, Any] = {"heading": card.heading, "command": shlex.join(["dicemath", *card.command])}
+        answer: dict[str, Any] = {
+            "heading": card.heading,
+            "command": shlex.join(["dicemath", *card.command]),
+        }
         try:
             answer["panels"] = list(map(_shown, _panels(card, form.get("cells", ""))))
         except DiceError as error:

@@ -60,7 +60,10 @@ def _odds(args: Namespace) -> None:
     if args.plot is not None:
         from dicemath._exhibits.plot import plot
 
-        plot(args.plot, lambda: [question.answers()] if question.conditions else question.each_symbol())
+        plot(
+            args.plot,
+            lambda: [question.answers()] if question.conditions else question.each_symbol(),
+        )
     if args.format == "text":
         return print_panels(question.panels())
     answers = question.answers()
@@ -70,7 +73,9 @@ def _odds(args: Namespace) -> None:
     named = len(answers) > 1 or not symbols
     print_csv([["pool"] * named + symbols + ["probability"] + ["ways", "total"] * args.exact])
     for answer in answers:
-        for cells, chance in panels.table_rows(answer) if symbols else [([], answer["probability"])]:
+        for cells, chance in (
+            panels.table_rows(answer) if symbols else [([], answer["probability"])]
+        ):
             values = dict(zip(answer.get("symbols", ()), cells))
             ratio = [exact(chance.numerator), exact(chance.denominator)] if args.exact else []
             pool = [answer["pool"]] * named
@@ -139,7 +144,9 @@ def _publish(args: Namespace) -> None:
     from dicemath._publishing import copies, report, site
 
     if args.command == "build":
-        first = {name: {"form": form, "cards": [*answers(name, {})]} for name, form in FIRST.items()}
+        first = {
+            name: {"form": form, "cards": [*answers(name, {})]} for name, form in FIRST.items()
+        }
         print(f"The book is at {site.build(Path(args.out), args.site_url, args.doi, first, tell)}")
     elif args.command == "report":
         _own_dice(args)

@@ -170,7 +170,7 @@ def _expand(top: fmpz_mpoly, bottom: fmpz_mpoly, ends: list[fmpz_mpoly]) -> tupl
     inverse, total = bottom**0, bottom.coefficient(len(bottom) - 1)
     while not (error := total - cut(bottom * inverse)).is_zero():
         inverse, total = inverse * total + cut(inverse * error), total * total
-        common = inverse.content().gcd(total)
+        common = reduce(fmpz.gcd, inverse.coeffs(), total)
         inverse, total = inverse / common, total // common
     return cut(cut(top) * inverse), total
 

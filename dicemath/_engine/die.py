@@ -51,7 +51,9 @@ class Die:
             whole(f"the number of faces of {quoted(self.name)}", number, high=limits.MAX_FACES)
             symbols, sides, explodes = given if isinstance(given, Face) else Face(given)
             shown = {}
-            for key, value in symbols.items() if isinstance(symbols, Mapping) else [(VALUE, symbols)]:
+            for key, value in (
+                symbols.items() if isinstance(symbols, Mapping) else [(VALUE, symbols)]
+            ):
                 if key not in names:
                     names[key] = check_name("symbol", key)
                 if whole(f"{key} on face {number}", value, -limits.MAX_VALUE, limits.MAX_VALUE):

@@ -115,6 +115,8 @@ class Keep:
             start, step = self.keep * top, -1
         ways = keep_highest([(poly, self.copies) for poly in polys], self.keep).coeffs()
         before, after = (0,) * index, (0,) * (len(axes) - index - 1)
-        terms = {(*before, turn * (start + step * i), *after): int(n) for i, n in enumerate(ways) if n}
+        terms = {
+            (*before, turn * (start + step * i), *after): int(n) for i, n in enumerate(ways) if n
+        }
         total = prod(line.total for line in lines) ** self.copies
         return [Factor(terms, {(0,) * len(axes): total}, 1, index if high == inf else None)]

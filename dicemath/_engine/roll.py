@@ -45,7 +45,9 @@ class Roll:
         if not view.axes:
             return Fraction(1)
         outer = view.ranges_of(known)
-        wanted = {axis: cap for axis, cap in zip(view.axes, view.caps({}, outer)) if cap is not None}
+        wanted = {
+            axis: cap for axis, cap in zip(view.axes, view.caps({}, outer)) if cap is not None
+        }
         caps = view.caps(wanted)
         if len(caps) == 1 and (cap := caps[0]) is not None and cap > 2000:
             shape = Shape(factors := view.factors(caps), 1)

@@ -6,14 +6,14 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from dicemath._engine.conditions import at_least, at_most
-from dicemath._exhibits.study import parameter
-from dicemath._input.notation import roll as read_roll
-from dicemath._text.errors import DiceError, whole
 from dicemath._engine.roll import Roll
 from dicemath._engine.view import EVERYTHING, View
+from dicemath._exhibits.study import parameter
 from dicemath._games.genesys import DICE as GENESYS_DICE
 from dicemath._games.spiral import SPIRAL, damage_targets, die_by_die
+from dicemath._input.notation import roll as read_roll
 from dicemath._published.inference import candidates, one_die_counts
+from dicemath._text.errors import DiceError, whole
 
 __all__ = [
     "GENESYS_DICE",
@@ -21,18 +21,22 @@ __all__ = [
     "candidates",
     "damage_targets",
     "damage_tiers",
+    "die_by_die",
     "feel",
     "genesys_checks",
-    "die_by_die",
     "one_die_counts",
 ]
 
 
 def damage_tiers(written: object) -> tuple[list[str], list[int]]:
     """The tiers of damage, and the steps between them, from the parameter `damage_steps`."""
-    words = [str(w).strip() for w in (written if isinstance(written, list) else str(written).split(","))]
+    words = [
+        str(w).strip() for w in (written if isinstance(written, list) else str(written).split(","))
+    ]
     if not 0 < len(words) <= 8 or not all(w.isdecimal() and 0 < int(w) < 100 for w in words):
-        raise DiceError(f"damage_steps takes one to eight numbers, such as '1,2,3', not {written!r}")
+        raise DiceError(
+            f"damage_steps takes one to eight numbers, such as '1,2,3', not {written!r}"
+        )
     tiers = ["minor", "moderate", "severe", "lethal", *(f"tier {n}" for n in range(5, 10))]
     return tiers[: len(words) + 1], list(map(int, words))
 
@@ -60,15 +64,21 @@ class Feel(NamedTuple):
 
 def feel(roll: Roll, symbol: str, target: int, good: str, bad: str) -> Feel:
     outcomes = {"success": at_least(target, symbol), "failure": at_most(target - 1, symbol)}
-    sides = {"good": [at_least(1, good)], "bad": [at_least(1, bad)], "neither": [at_most(0, good), at_most(0, bad)]}
+    sides = {
+        "good": [at_least(1, good)],
+        "bad": [at_least(1, bad)],
+        "neither": [at_most(0, good), at_most(0, bad)],
+    }
     cells = {f"{o}, {s}": roll.chance(outcomes[o], *sides[s]) for o in outcomes for s in sides}
     corners = {name: chance for name, chance in cells.items() if "neither" not in name}
     clean = cells["success, good"] + cells["failure, bad"]
-    return Feel(roll.chance(outcomes["success"]), cells, corners, clean, _correlation(roll, symbol, good))
+    return Feel(
+        roll.chance(outcomes["success"]), cells, corners, clean, _correlation(roll, symbol, good)
+    )
 
 
 def _correlation(roll: Roll, first: str, second: str) -> Fraction | None:
-    """Of two symbols, each net of what cancels it, in a finite roll. The root is good to 20 digits."""
+    """Of two net symbols in a finite roll. Its square root is taken to 20 digits."""
     reads = [roll._reading(first), roll._reading(second)]
     counts = View(roll._products, reads, ()).counts([None, None])
     (xs, ys), ways = counts.columns([EVERYTHING] * 2, 2)

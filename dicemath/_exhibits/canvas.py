@@ -67,6 +67,9 @@ class Picture(NamedTuple):
 def _styled() -> Iterator[None]:
     installed = {font.name for font in font_manager.fontManager.ttflist}
     fonts = ["DejaVu Sans", *(name for name in _OTHER_SCRIPTS if name in installed), "sans-serif"]
-    with matplotlib.style.context(["default", _STYLE | {"font.family": fonts}]), warnings.catch_warnings():
+    with (
+        matplotlib.style.context(["default", _STYLE | {"font.family": fonts}]),
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield

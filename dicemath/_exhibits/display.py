@@ -10,6 +10,7 @@ import re
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from typing import Any
 
 import pandas as pd
@@ -35,7 +36,10 @@ def _display(bundle: dict[str, Any]) -> None:
 
 
 def say(text: str, *, holds: bool = True, finding: str | None = None) -> None:
-    """Show Markdown. The run stops unless `holds`; `finding` labels the table that backs a headline."""
+    """Show Markdown, or stop the run unless it `holds`.
+
+    A `finding`, the label of the exhibit that backs it, also puts it on the front page.
+    """
     text = inspect.cleandoc(text)
     if not holds:
         raise BuildError(f"this conclusion is no longer true: {text}")
@@ -58,7 +62,7 @@ def show_code(*functions: Callable[..., Any]) -> None:
 def check_parameters(**ranges: tuple[Any, int, int]) -> None:
     """Stop unless each `name=(value, least, most)` is in range, and papermill was given no typo."""
     cells = inspect.stack(0)[1].frame.f_globals.get("In", [])
-    for earlier, cell in zip(cells, cells[1:]):
+    for earlier, cell in pairwise(cells):
         if cell.startswith("# Parameters\n"):  # papermill's, which follows the defaults
             known, given = (
                 [n.id for n in ast.walk(ast.parse(code)) if isinstance(n, ast.Name)]
@@ -82,12 +86,17 @@ def verdict(name: str) -> str:
     return f"{said}{ours} Verdict: **{record.verdict}**.{reason}"
 
 
-def _compared(label: str, header: list[str], rows: list[list[Any]], shown: list[list[str]]) -> list[str]:
+def _compared(
+    label: str, header: list[str], rows: list[list[Any]], shown: list[list[str]]
+) -> list[str]:
     """Mark the cells that the document prints differently, and say how the rest compare."""
     places = {
-        (label, str(row[0]), name): (y, x) for y, row in enumerate(rows) for x, name in enumerate(header)
+        (label, str(row[0]), name): (y, x)
+        for y, row in enumerate(rows)
+        for x, name in enumerate(header)
     }
-    counts, notes = Counter[str](), {}
+    counts = Counter[str]()
+    notes: dict[str, None] = {}
     for record in records().values():
         if record.cell in places:
             y, x = places[record.cell]
@@ -97,7 +106,9 @@ def _compared(label: str, header: list[str], rows: list[list[Any]], shown: list[
             source = SOURCES[record.source]
             if mark := MARKS.get(record.verdict):
                 shown[y][x] += mark
-                printed = f"Printed as {record.printed}. " * (record.verdict not in AGREEING and record.printed != "")
+                printed = f"Printed as {record.printed}. " * (
+                    record.verdict not in AGREEING and record.printed != ""
+                )
                 notes[f"{mark} {record.verdict.capitalize()}. {printed}{record.reason}"] = None
     if not counts:
         return []

@@ -1,4 +1,4 @@
-"""The book's pictures. Charts take a table of exact values: its rows are x, its columns the series."""
+"""The book's pictures. A chart takes a table: its rows are x, and its columns the series."""
 
 from collections.abc import Mapping, Sequence
 from math import ceil, nan
@@ -14,9 +14,10 @@ from dicemath._engine.die import VALUE, Die, Face
 from dicemath._exhibits import tables
 from dicemath._exhibits.canvas import FILLS, HATCHES, INK, WIDTH, Picture
 from dicemath._games.oathsworn import rolls as notation
+from dicemath._text.errors import listed
 from dicemath._text.numbers import decimal
 
-__all__ = ["bars", "faces", "heatmap", "lines", "rolls", "shares"]
+__all__ = ["bars", "describe", "faces", "heatmap", "lines", "rolls", "shares"]
 
 _SCALES = {"percent": 100, "points": 100, "number": 1, "log": 1}
 
@@ -32,13 +33,16 @@ def _finish(axes: Axes, frame: pd.DataFrame, label: str, style: str, handles: li
         axes.set_yscale("log")
         axes.minorticks_off()
     suffix = "%" * (style == "percent")
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda y, _: f"{y:,.10g}{suffix}".replace("-", "−")))
+    axes.yaxis.set_major_formatter(
+        FuncFormatter(lambda y, _: f"{y:,.10g}{suffix}".replace("-", "−"))
+    )
     _legend(axes, handles, [str(column) for column in frame.columns])
 
 
 def _legend(axes: Axes, handles: list[Any], names: list[str]) -> None:
     if len(names) > 1:
-        columns = max(1, min(len(names), 54 // (max(map(len, names)) + 6)))
+        columns = max(1, min(len(names), 58 // (max(map(len, names)) + 6)))
+        columns = ceil(len(names) / ceil(len(names) / columns))  # rows of even length
         axes.legend(handles, names, loc="lower center", bbox_to_anchor=(0.45, 1), ncols=columns)
 
 
@@ -93,7 +97,9 @@ def shares(frame: pd.DataFrame) -> Picture:
             sizes = _floats(column, "percent")
             look: Any = {"color": FILLS[n % 8], "hatch": HATCHES[n % 8], "edgecolor": INK}
             handles.append(axes.barh(range(len(frame)), sizes, 0.72, left, linewidth=0.5, **look))
-            names = [tables.text_of(p, "rough") if size > 9 else "" for p, size in zip(column, sizes)]
+            names = [
+                tables.text_of(p, "rough") if size > 9 else "" for p, size in zip(column, sizes)
+            ]
             box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
             axes.bar_label(handles[-1], names, label_type="center", fontsize=9.5, bbox=box)
             left = [a + b for a, b in zip(left, sizes)]
@@ -101,7 +107,8 @@ def shares(frame: pd.DataFrame) -> Picture:
         axes.set(xlim=(0, 100), ylim=(len(frame) - 0.5, -0.5), xticks=[], ylabel=frame.index.name)
         axes.spines["bottom"].set_visible(False)
         names = [str(column) for column in frame.columns]
-        figure.legend(handles, names, loc="outside upper center", ncols=2 if len(names) > 3 else 3)
+        legend: Any = figure.legend  # Its annotations leave out bars, and places outside the axes.
+        legend(handles, names, loc="outside upper center", ncols=2 if len(names) > 3 else 3)
 
     return Picture(paint, 0.9 + 0.36 * len(frame), frame)
 
@@ -122,9 +129,13 @@ def heatmap(frame: pd.DataFrame, label: str, style: str = "percent") -> Picture:
                     sign = "−" if value < 0 else "+" * (style == "points" and value > 0)
                     colour = "white" if abs(values[y][x]) > 0.75 * most else INK
                     text = "≈0" if text == "<1" and sign else sign + text
-                    axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", size=size, color=colour)
+                    axes.text(
+                        x + 0.5, y + 0.5, text, ha="center", va="center", size=size, color=colour
+                    )
         names = [str(column) for column in frame.columns]
-        axes.set_xticks([x + 0.5 for x in range(len(names))], names, size=size, rotation=90 * (len(names) > 9))
+        axes.set_xticks(
+            [x + 0.5 for x in range(len(names))], names, size=size, rotation=90 * (len(names) > 9)
+        )
         axes.set_yticks([y + 0.5 for y in range(len(frame))], [str(row) for row in frame.index])
         axes.set(ylabel=frame.index.name, xlabel=label, ylim=(len(frame), 0))
         axes.tick_params(length=0, labeltop=True, labelbottom=False)
@@ -166,9 +177,13 @@ def faces(*dice: Die) -> Picture:
     down = 0.0
     for die in dice:
         few = die.sides <= 20
-        sides = [f._replace(sides=1) for f in die.faces for _ in range(f.sides)] if few else die.faces
+        sides = (
+            [f._replace(sides=1) for f in die.faces for _ in range(f.sides)] if few else die.faces
+        )
         if len(dice) > 1 or len(sides) > 24:
-            placed.append((0.06, down + 0.2, die.name + f" (24 of {len(sides)} faces)" * (len(sides) > 24)))
+            placed.append(
+                (0.06, down + 0.2, die.name + f" (24 of {len(sides)} faces)" * (len(sides) > 24))
+            )
             down += 0.33
         pitch = 1 if few else 1.2
         placed += [(n % across, down + n // across * pitch, f) for n, f in enumerate(sides[:24])]
@@ -191,6 +206,17 @@ def faces(*dice: Die) -> Picture:
     return Picture(paint, WIDTH * (down + 0.2) / (across + 0.2), tables.table(rows))
 
 
+def describe(*dice: Die) -> str:
+    """The faces in words, for the alt text of their picture."""
+
+    def words(face: Face) -> str:
+        shown = face.symbols if isinstance(face.symbols, Mapping) else {}
+        marks = [str(n) if name == VALUE else f"{name} ×{n}" for name, n in shown.items()]
+        return f"{face.sides} with {listed(marks or ['nothing'])}" + ", exploding" * face.explodes
+
+    return " ".join(f"Sides of {d.name}: {'; '.join(map(words, d.faces[:24]))}." for d in dice)
+
+
 def rolls(written: Sequence[str]) -> Picture:
     """Rolls in the paper's notation, with a bar before each round of bonus rolls."""
     rounds = [notation.stages(roll) for roll in written]
@@ -207,7 +233,13 @@ def rolls(written: Sequence[str]) -> Picture:
                 if x:
                     axes.plot([x - 0.15] * 2, [y + 0.05, y + 0.95], color=INK, ls="-", marker="")
                 for value, critical in stage:
-                    _face(axes, x, y, Face({VALUE: value} if value else {}, 1, critical), 72 * WIDTH / across)
+                    _face(
+                        axes,
+                        x,
+                        y,
+                        Face({VALUE: value} if value else {}, 1, critical),
+                        72 * WIDTH / across,
+                    )
                     x += 1
                 x += 0.3
 

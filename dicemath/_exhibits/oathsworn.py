@@ -7,15 +7,26 @@ from typing import Any, NamedTuple
 from dicemath._answers.oathsworn import Question
 from dicemath._answers.panels import advice_text
 from dicemath._engine.conditions import at_least
-from dicemath._exhibits.study import parameter
-from dicemath._games.oathsworn.rules import COLOURS, DICE, MOST_WHITE, SIDES, Hand, mix_text
-from dicemath._games.oathsworn.play import choices
+from dicemath._engine.die import VALUE
 from dicemath._engine.parts import Pool
 from dicemath._engine.roll import Roll
-from dicemath._engine.die import VALUE
+from dicemath._exhibits.study import parameter
+from dicemath._games.oathsworn.play import choices
+from dicemath._games.oathsworn.rules import COLOURS, DICE, MOST_WHITE, SIDES, Hand, mix_text
 from dicemath._input.notation import roll
 
-__all__ = ["COLOURS", "DICE", "MOST_WHITE", "advice", "empowered", "mixes", "no_miss", "plays", "search", "unexploded"]
+__all__ = [
+    "COLOURS",
+    "DICE",
+    "MOST_WHITE",
+    "advice",
+    "empowered",
+    "mixes",
+    "no_miss",
+    "plays",
+    "search",
+    "unexploded",
+]
 
 
 class Play(NamedTuple):

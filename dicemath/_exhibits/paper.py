@@ -11,7 +11,19 @@ from dicemath._games.oathsworn.rolls import list_rolls, score, stages
 from dicemath._published.records import document
 from dicemath._text.errors import whole
 
-__all__ = ["NZ", "OZ", "Counts", "S", "count_polynomial", "fails", "list_rolls", "oeis", "polynomial_text", "roll_chance", "score"]
+__all__ = [
+    "NZ",
+    "OZ",
+    "Counts",
+    "S",
+    "count_polynomial",
+    "fails",
+    "list_rolls",
+    "oeis",
+    "polynomial_text",
+    "roll_chance",
+    "score",
+]
 
 
 class Counts:

@@ -35,7 +35,9 @@ def plot(name: str, ask: Callable[[], Sequence[Sequence[Answer]]]) -> None:
 
 def _chances(axes: Any, answers: Sequence[Answer]) -> None:
     chances = [answer["probability"] for answer in answers]
-    drawn = axes.barh(range(len(chances)), [float(100 * p) for p in chances], color=FILLS[0], ec=INK)
+    drawn = axes.barh(
+        range(len(chances)), [float(100 * p) for p in chances], color=FILLS[0], ec=INK
+    )
     axes.bar_label(drawn, list(map(percent, chances)), padding=3)
     axes.set_yticks(range(len(chances)), [answer["pool"][:30] for answer in answers])
     axes.set(xlim=(0, 120), xticks=range(0, 101, 25), xlabel="chance (%)", ylim=(len(chances), -1))
@@ -55,9 +57,14 @@ def _distribution(axes: Any, answers: Sequence[Answer]) -> None:
         name, paint = ", ".join(symbols), draw.paint_bars
     frame = pd.DataFrame(
         [[p.numerator / p.denominator if p else 0 for p in row] for row in rows.values()],
-        pd.Index([k[0] if len(k) == 1 else ",".join(map(str, k)).strip(",") for k in rows], name=name),
+        pd.Index(
+            [k[0] if len(k) == 1 else ",".join(map(str, k)).strip(",") for k in rows], name=name
+        ),
         [answer["pool"][:40] for answer in answers],
     )
     paint(axes, frame, "chance", "percent")
     given = f"given {listed(answers[0]['given'])}" * bool(answers[0]["given"])
-    axes.set_title(f"{answers[0]['pool'][:50] * (len(answers) == 1)} {given}".strip(), pad=28 if len(answers) > 1 else 6)
+    axes.set_title(
+        f"{answers[0]['pool'][:50] * (len(answers) == 1)} {given}".strip(),
+        pad=28 if len(answers) > 1 else 6,
+    )

@@ -1,4 +1,4 @@
-"""The recorded benchmark as exhibits. The build shows these figures and does not take them again."""
+"""The recorded benchmark as exhibits. The build does not run it again."""
 
 from fractions import Fraction
 from typing import Any
@@ -10,9 +10,18 @@ from dicemath._exhibits.display import Exhibit, exhibit
 from dicemath._exhibits.tables import table
 
 CAPTIONS = {
-    "peers": "Against the fastest peer on each job. Times are in milliseconds, and memory is the whole process's peak.",
-    "every-peer": "Every contender's time, in milliseconds. A cell is empty where the contender does not apply.",
-    "limits": "Against the bare cost of the same work, where the aim is at most twice as long. Times are in seconds.",
+    "peers": (
+        "Against the fastest peer on each job. Times are in milliseconds, and memory is the "
+        "whole process's peak."
+    ),
+    "every-peer": (
+        "Every contender's time, in milliseconds. A cell is empty where the contender does not "
+        "apply."
+    ),
+    "limits": (
+        "Against the bare cost of the same work, where the aim is at most twice as long. Times "
+        "are in seconds."
+    ),
     "best-play": "Oathsworn under best play: every target up to 25, in one search.",
     "growth": "Each job at ten times the size, as multiples of the job itself.",
 }
@@ -29,15 +38,30 @@ def exhibits(recorded: dict[str, Any]) -> list[Exhibit]:
         axes, rows = figure.subplots(), range(len(ratios))
         ours = [float(ratio) for ratio in ratios["times faster"]]
         bars = axes.barh(rows, ours, 0.6, color=FILLS[0], ec=INK, lw=0.5, label="measured")
-        marks = axes.scatter([float(t) for t in ratios["target"]], rows, 260, INK, "|", lw=2, label="target")
+        marks = axes.scatter(
+            [float(t) for t in ratios["target"]], rows, 260, INK, marker="|", lw=2, label="target"
+        )
         for row, ratio, target in zip(rows, ours, ratios["target"]):
             axes.text(1.25 * max(ratio, target), row, f"{ratio:.3g}×", va="center", size=10)
-        axes.set(xscale="log", xlim=(0.3, 6 * max(ours)), xlabel="times faster than the fastest peer")
+        axes.set(
+            xscale="log", xlim=(0.3, 6 * max(ours)), xlabel="times faster than the fastest peer"
+        )
         axes.set_xticks([1, 10, 100, 1000], ["1", "10", "100", "1000"])
         axes.set_yticks(rows, list(ratios.index))
         axes.invert_yaxis()
         axes.legend(handles=[bars, marks], loc="lower right")
 
-    alt = "Bar chart of how many times faster dicemath is on each job. The next table has the numbers."
-    chart = exhibit(Picture(paint, 3.6, ratios), "speed-chart", "dicemath against the fastest peer, on a log scale.", alt=alt)
-    return [chart, *(exhibit(frames[n], f"speed-{n}", CAPTIONS[n], style="precise") for n in CAPTIONS)]
+    alt = (
+        "Bar chart of how many times faster dicemath is on each job. The next table has the "
+        "numbers."
+    )
+    chart = exhibit(
+        Picture(paint, 3.6, ratios),
+        "speed-chart",
+        "dicemath against the fastest peer, on a log scale.",
+        alt=alt,
+    )
+    return [
+        chart,
+        *(exhibit(frames[n], f"speed-{n}", CAPTIONS[n], style="precise") for n in CAPTIONS),
+    ]

@@ -28,7 +28,11 @@ MOST_TARGETS = 14
 # The example of a reader's own die, so that its chapter runs from any folder. It is ember.csv.
 EMBER = Die(
     "ember",
-    [Face({"hits": 0, "boons": 0, "banes": 1}, 2), Face({"hits": 1}, 3), Face({"hits": 2, "boons": 1}, 1, True)],
+    [
+        Face({"hits": 0, "boons": 0, "banes": 1}, 2),
+        Face({"hits": 1}, 3),
+        Face({"hits": 2, "boons": 1}, 1, True),
+    ],
 )
 
 
@@ -81,7 +85,11 @@ class Study:
                 raise DiceError(f"{quoted(pool)} has no N to vary, as in 'N spiral'")
         self.dice = list(dict.fromkeys(parser.used))
         with parameter("cancel"):
-            self._cancel = cancel if isinstance(cancel, list | tuple) else str(cancel).split(",") * bool(cancel)
+            self._cancel = (
+                cancel
+                if isinstance(cancel, list | tuple)
+                else str(cancel).split(",") * bool(cancel)
+            )
             pairs, shown = self.roll(1)._cancel, self.roll(1)._shown()
         with parameter("success"):
             usual = [s for s in ("hits", "success", "successes") if s in symbols]
@@ -128,7 +136,11 @@ class Study:
     @staticmethod
     def one(symbol: str) -> str:
         """A symbol's name for one of it: the singular if we know it, or else the name in quotes."""
-        return symbol[:-1] if symbol in ("hits", "spares", "spirals", "boons", "banes") else f"“{symbol}”"
+        return (
+            symbol[:-1]
+            if symbol in ("hits", "spares", "spirals", "boons", "banes")
+            else f"“{symbol}”"
+        )
 
     def _make(self, dice: int, automatic: tuple[tuple[str, int], ...]) -> Roll:
         made = Parser(self.pool, self._box, ("n", dice)).roll(self._cancel)
@@ -139,7 +151,9 @@ class Study:
         """The pool for N = `dice`, with automatic symbols added before cancelling."""
         return self._rolls(dice, tuple((automatic or {}).items()))
 
-    def chance(self, dice: int, tn: int, *also: Condition, plus: Mapping[str, int] | None = None) -> Fraction:
+    def chance(
+        self, dice: int, tn: int, *also: Condition, plus: Mapping[str, int] | None = None
+    ) -> Fraction:
         """The chance of success, together with any further conditions."""
         return self.roll(dice, plus).chance(at_least(tn, self.success), *also)
 
@@ -153,7 +167,7 @@ class Study:
         return grid(cell, "dice", self.sizes, "TN {}", self.targets)
 
     def levels(self, symbol: str) -> range:
-        """The counts worth a column: to the largest possible, or for an endless symbol a rare one."""
+        """The counts worth a column: up to the largest possible, or else to a rare one."""
         ends = [self.roll(n).distribution(symbol) for n in (1, self.sizes[-1])]
         low, high = min(map(min, ends)), max(map(max, ends))
         return _thinned(range(min(low + 1, 1), max(high, 1) + 1), MOST_LEVELS)
@@ -161,13 +175,20 @@ class Study:
     def at_least(self, symbol: str, levels: Sequence[int], heading: str = "{}+") -> pd.DataFrame:
         """The chance of each level or more, for every pool."""
         return grid(
-            lambda n, k: self.roll(n).chance(at_least(k, symbol)), "dice", self.sizes, heading, levels
+            lambda n, k: self.roll(n).chance(at_least(k, symbol)),
+            "dice",
+            self.sizes,
+            heading,
+            levels,
         )
 
     def exactly(self, dice: int, symbol: str) -> pd.DataFrame:
         """One pool's chance of each count."""
         (answer,) = odds.distributions([self.roll(dice)], [symbol], ())
-        rows = [(cells[0], Fraction(p.numerator, p.denominator)) for cells, p in panels.table_rows(answer)]
+        rows = [
+            (cells[0], Fraction(p.numerator, p.denominator))
+            for cells, p in panels.table_rows(answer)
+        ]
         return grid(lambda count, _: dict(rows)[count], symbol, dict(rows), "{}", ["chance"])
 
     def _kinds(self) -> dict[str, list[Condition]]:
@@ -175,7 +196,11 @@ class Study:
             return {}
         good, bad = self.pair
         neither = [at_most(0, good), at_most(0, bad)]
-        return {f"net {good}": [at_least(1, good)], "neither": neither, f"net {bad}": [at_least(1, bad)]}
+        return {
+            f"net {good}": [at_least(1, good)],
+            "neither": neither,
+            f"net {bad}": [at_least(1, bad)],
+        }
 
     def six_outcomes(self, dice: int, tn: int, given: bool = False) -> pd.DataFrame:
         """Success and failure by side effect: as shares of all rolls, or `given` the row."""
@@ -209,7 +234,9 @@ class Study:
 
     def given_all(self) -> pd.DataFrame:
         """The tables of `given` for every TN, with every level."""
-        return pd.concat({tn: self.given(tn, 2 * MOST_TARGETS) for tn in self.targets}, names=["TN"])
+        return pd.concat(
+            {tn: self.given(tn, 2 * MOST_TARGETS) for tn in self.targets}, names=["TN"]
+        )
 
     def metrics(self, symbol: str) -> pd.DataFrame:
         """Median, mode and mean. The article's median lies where "or more" drops below a half."""
@@ -231,16 +258,20 @@ class Study:
         return table(map(row, self.sizes))
 
     def total_of_rolls(self, dice: int, rolls: int, needed: int) -> Fraction:
-        """The chance that several separate rolls add up to at least `needed` of the success symbol."""
+        """The chance that several separate rolls add up to `needed` of the success symbol."""
         one = self.roll(dice).distribution(self.success, up_to=needed)
         if min(one, default=0) < 0:
-            raise DiceError(f"rolls cannot be added up, since {quoted(self.success)} can be negative")
+            raise DiceError(
+                f"rolls cannot be added up, since {quoted(self.success)} can be negative"
+            )
         # Only totals short of the need are told apart, so each roll acts as one finite die.
         short = {0: Fraction(1)}
         chances = dict(one) | {0: one.get(0, 0) + (one.miss or 0)}
         for _ in range(rolls):
             short = {
-                total: sum((p * chances.get(total - so_far, 0) for so_far, p in short.items()), Fraction(0))
+                total: sum(
+                    (p * chances.get(total - so_far, 0) for so_far, p in short.items()), Fraction(0)
+                )
                 for total in range(needed)
             }
         return 1 - sum(short.values(), Fraction(0))
@@ -249,7 +280,10 @@ class Study:
         """The chance of at least each tier, for a weapon whose own tier is `tiers[start]`."""
         rows = (
             {"dice": n, "TN": tn}
-            | {t: self.chance(n, need) for t, need in zip(tiers[start:], spiral.damage_targets(tn, steps[start:]))}
+            | {
+                t: self.chance(n, need)
+                for t, need in zip(tiers[start:], spiral.damage_targets(tn, steps[start:]))
+            }
             for n in self.sizes
             for tn in self.targets
         )
@@ -261,7 +295,11 @@ class Study:
         for n in self.sizes:
             (answer,) = odds.distributions([self.roll(n)], symbols, ())
             rows += [
-                {"dice": n, **dict(zip(symbols, cells)), "probability": Fraction(p.numerator, p.denominator)}
+                {
+                    "dice": n,
+                    **dict(zip(symbols, cells)),
+                    "probability": Fraction(p.numerator, p.denominator),
+                }
                 for cells, p in panels.table_rows(answer)
             ]
         return table(rows)

@@ -58,7 +58,7 @@ def text_of(value: Any, style: str = "percent") -> str:
     if isinstance(value, Fraction):
         return STYLES[style](value)
     if isinstance(value, int):
-        return f"{value:,}" if abs(value) > 9999 else str(value)
+        return (f"{value:,}" if abs(value) > 9999 else str(value)).replace("-", "−")
     return "" if value is None else str(value)
 
 

@@ -43,7 +43,7 @@ def _pair(given: str | Pair, symbols: list[str]) -> Pair:
         # A name may itself hold a colon, so prefer a split into two known symbols.
         splits = [(given[:i], given[i + 1 :]) for i, mark in enumerate(given[:200]) if mark == ":"]
         known = [split for split in splits if {s.strip().lower() for s in split} <= {*symbols}]
-        names = (known or splits or [""])[0]
+        names = next(iter(known or splits), given)
     if not isinstance(names, tuple | list) or len(names) != 2:
         raise DiceError(f"cancel takes two symbols, as in boons:banes, not {quoted(str(given))}")
     return find("symbol", names[0], symbols), find("symbol", names[1], symbols)

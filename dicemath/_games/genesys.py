@@ -5,7 +5,14 @@ from dicemath._engine.die import Die
 CANCEL = (("success", "failure"), ("advantage", "threat"))
 
 # A triumph (!) also counts as a success, and a despair (?) as a failure.
-_MARKS = {"success": "S!", "failure": "F?", "advantage": "A", "threat": "T", "triumph": "!", "despair": "?"}
+_MARKS = {
+    "success": "S!",
+    "failure": "F?",
+    "advantage": "A",
+    "threat": "T",
+    "triumph": "!",
+    "despair": "?",
+}
 _FACES = {
     "boost": "- - S SA AA A",
     "setback": "- - F F T T",

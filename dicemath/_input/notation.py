@@ -48,9 +48,7 @@ def roll(notation: str, dice: Iterable[Die] | Die = (), cancel: Cancel = ()) -> 
 class Parser:
     """Reads one roll. `variable` names a word, such as N, that stands for a number of dice."""
 
-    def __init__(
-        self, notation: str, dice: Box, variable: tuple[str, int] | None = None
-    ) -> None:
+    def __init__(self, notation: str, dice: Box, variable: tuple[str, int] | None = None) -> None:
         if not isinstance(notation, str):
             raise DiceError(f"a roll is written as text, such as '3d6', not {notation!r}")
         if len(notation) > MAX_LENGTH:
@@ -88,7 +86,9 @@ class Parser:
         text = self.notation if len(self.notation) == len(self.text) else self.text
         text = "".join(c if c.isprintable() else " " for c in text)
         before, after = text[max(at - 40, 0) : at], text[at : at + 30]
-        raise DiceError(f"{message} (at character {at + 1})\n  {before}{after}\n  {' ' * width(before)}^")
+        raise DiceError(
+            f"{message} (at character {at + 1})\n  {before}{after}\n  {' ' * width(before)}^"
+        )
 
     def _next(self) -> str:
         """The next character that is not a space, or nothing at the end."""
@@ -194,7 +194,9 @@ class Parser:
         self.faces += sides
         if not sides or self.faces > limits.MAX_FACES:
             limit = f"{limits.MAX_FACES:,}"
-            self._fail(f"a die needs a side, and a roll's kinds of dice may have {limit} in all", start)
+            self._fail(
+                f"a die needs a side, and a roll's kinds of dice may have {limit} in all", start
+            )
         values = range(-1, 2) if match[0].endswith("f") else range(1, sides + 1)
         marks = 0
         while marks < 2 and self._next() == "!":
@@ -227,7 +229,9 @@ class Parser:
         if self.count > limits.MAX_DICE:
             self._fail(f"a roll may have at most {limits.MAX_DICE:,} dice", start)
 
-    def _several(self, faces: list[tuple[dict[str, int], int, bool]], count: int, start: int) -> Part:
+    def _several(
+        self, faces: list[tuple[dict[str, int], int, bool]], count: int, start: int
+    ) -> Part:
         self._add_dice(count, start)
         self.ordinary = True
         keep = self._take(_KEEP)
@@ -245,7 +249,9 @@ class Parser:
         if not (keep := self._take(_KEEP)):
             return Pool([(1, member) for member in members], {})
         if len(members) == 1:
-            self._fail("a group keeps among rolls set apart by commas, as in {d8,d6}kh1", keep.start())
+            self._fail(
+                "a group keeps among rolls set apart by commas, as in {d8,d6}kh1", keep.start()
+            )
         return self._kept(keep, list(members), 1)
 
     def _kept(self, match: re.Match[str], members: list[Part], copies: int) -> Part:
@@ -254,7 +260,9 @@ class Parser:
         if number > rolls:
             verb = "keep" if word[0] == "k" else "drop"
             self._fail(f"cannot {verb} {number} of {rolls}", match.start())
-        keep = Keep(members, copies, number if word[0] == "k" else rolls - number, word in ("k", "kh", "dl"))
+        keep = Keep(
+            members, copies, number if word[0] == "k" else rolls - number, word in ("k", "kh", "dl")
+        )
         if len(keep.symbols) > 1:
             self._fail("dice with several symbols have no highest or lowest to keep", match.start())
         if self._take(_KEEP):

@@ -22,7 +22,9 @@ SIX_OUTCOMES = {
 
 
 def _cases(results: list[bool], agrees: Callable[[Fraction], bool]) -> Found:
-    return Found(f"in {sum(results)} of {len(results)} cases", agrees(Fraction(sum(results), len(results))))
+    return Found(
+        f"in {sum(results)} of {len(results)} cases", agrees(Fraction(sum(results), len(results)))
+    )
 
 
 def _roughly(ours: Fraction, figure: Fraction, one_in: bool = False) -> Found:
@@ -46,8 +48,12 @@ def finder() -> Callable[[Record], Found]:
         return _roughly(pool(4).chance(*SIX_OUTCOMES[side], given=SIX_OUTCOMES[outcome]), figure)
 
     def extreme() -> Found:
-        ratio, n, tn = max((p(n, t - 1) / p(n, t), n, t) for n in POOLS for t in range(1, 15) if p(n, t))
-        return Found(f"{decimal(ratio, 0)} times, with {n} dice at TN {tn}", decimal(ratio, 0) == "25")
+        ratio, n, tn = max(
+            (p(n, t - 1) / p(n, t), n, t) for n in POOLS for t in range(1, 15) if p(n, t)
+        )
+        return Found(
+            f"{decimal(ratio, 0)} times, with {n} dice at TN {tn}", decimal(ratio, 0) == "25"
+        )
 
     def opened() -> Found:
         least = min((tn for n, tn in grid if not p(n, tn) and p(n + 1, tn)), default=0)
@@ -94,7 +100,8 @@ def finder() -> Callable[[Record], Found]:
         "lethal-seven": lambda: _roughly(p(7, 5 + bow[3]), Fraction(1, 2500), True),
         "reliability": lambda: every(
             [
-                p(n, 1, "spares") < p(n, 1, "spirals") and ceiling(n, "spares") > ceiling(n, "spirals")
+                p(n, 1, "spares") < p(n, 1, "spirals")
+                and ceiling(n, "spares") > ceiling(n, "spirals")
                 for n in POOLS
             ]
         ),
@@ -113,7 +120,11 @@ def finder() -> Callable[[Record], Found]:
             return ours if isinstance(ours, Found) else compare(record.printed, ours)
         table, row, column = record.cell
         if table == "six-outcomes":
-            return compare(record.printed, pool(4).chance(*SIX_OUTCOMES[row], *SIX_OUTCOMES[column]))
-        return compare(record.printed, p(int(row), int(column.strip("TN +")), table.removeprefix("high-")))
+            return compare(
+                record.printed, pool(4).chance(*SIX_OUTCOMES[row], *SIX_OUTCOMES[column])
+            )
+        return compare(
+            record.printed, p(int(row), int(column.strip("TN +")), table.removeprefix("high-"))
+        )
 
     return find

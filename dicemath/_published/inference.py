@@ -29,11 +29,13 @@ def _chance(printed: str) -> Fraction:
 
 
 def one_die_counts() -> tuple[int, dict[int, int], dict[int, int]]:
-    """The fewest sides that fit the one-die rows, and how many show each hit count and net spare."""
+    """The fewest sides that fit the one-die rows, and their counts by hits and net spares."""
     rows = {symbol: _printed(symbol, "1") for symbol in ("hits", "spares", "spirals")}
     cells = [cell for row in rows.values() for cell in row]
     sides = next(
-        n for n in count(1) if all(compare(c, Fraction(round(n * _chance(c)), n)).agrees for c in cells)
+        n
+        for n in count(1)
+        if all(compare(c, Fraction(round(n * _chance(c)), n)).agrees for c in cells)
     )
 
     def exactly(symbol: str, sign: int = 1) -> dict[int, int]:

@@ -47,7 +47,8 @@ def finder() -> Callable[[Record], Found]:
         "two-dice-oeis": lambda: holds(S(2, k) == a for k, a in enumerate(oeis["A184418"]) if k),
         "three-dice-rolls": lambda: set(rolls.list_rolls(3, 2)),
         "three-dice-cases": lambda: holds(
-            S(3, k) + 2 * S(1, k) == S(3, k - 2) + 2 * S(1, k - 2) + S(2, k - 2) + S(2, k - 1) + S(2, k)
+            S(3, k) + 2 * S(1, k)
+            == S(3, k - 2) + 2 * S(1, k - 2) + S(2, k - 2) + S(2, k - 1) + S(2, k)
             for k in later
         ),
         "three-dice": lambda: holds(
@@ -73,7 +74,9 @@ def finder() -> Callable[[Record], Found]:
     def find(record: Record) -> Found:
         if record.cell:
             table, k, n = record.cell[0], int(record.cell[1].split()[0]), int(record.cell[2][4:])
-            return compare(record.printed, (S if table == "counts" else OZ)(n, k) if k else fails[n])
+            return compare(
+                record.printed, (S if table == "counts" else OZ)(n, k) if k else fails[n]
+            )
         ours = claims[record.key]()
         if isinstance(ours, Found):
             return ours

@@ -37,7 +37,7 @@ class Record(NamedTuple):
     def problem(self, found: Found) -> str | None:
         """What is wrong, if the recorded verdict is not what we find."""
         values = f"{self.id} ({self.label}): printed {self.printed!r}, computed {found.computed!r}"
-        if self.verdict != "reproduced" and not self.reason or self.verdict not in VERDICTS:
+        if (self.verdict != "reproduced" and not self.reason) or self.verdict not in VERDICTS:
             return f"{self.id}: {self.verdict!r} must be a known verdict, with a reason"
         if found.agrees == (self.verdict in AGREEING):
             return None
@@ -70,7 +70,12 @@ def records() -> dict[str, Record]:
             for column, printed in zip(table["columns"], [*line.split(), ""])
         ]
         for key, label, printed, cell in cells + entries:
-            notes = (n for keys, n in data["verdicts"].items() for k in keys.split() if fnmatchcase(key, k))
+            notes = (
+                n
+                for keys, n in data["verdicts"].items()
+                for k in keys.split()
+                if fnmatchcase(key, k)
+            )
             note = next(notes, {"verdict": "reproduced"})
             record = Record(source, key, label, printed, note["verdict"], note.get("reason"), cell)
             found[record.id] = record

@@ -42,7 +42,9 @@ def verify() -> dict[str, Any]:
 
 def report_lines(result: dict[str, Any], everything: bool) -> Iterator[str]:
     counts = result["counts"]
-    rows = [[verdict, *(str(counts[source][verdict]) for source in SOURCES)] for verdict in VERDICTS]
+    rows = [
+        [verdict, *(str(counts[source][verdict]) for source in SOURCES)] for verdict in VERDICTS
+    ]
     yield from plain_table([["verdict", *SOURCES.values()], *rows], left=[0])
     for check in result["checks"]:
         if everything or check["verdict"] not in VERDICTS[:2]:

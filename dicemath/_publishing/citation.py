@@ -23,7 +23,11 @@ class Edition(NamedTuple):
     def bibtex(self) -> str:
         fields = {"author": f"{{{self.author}}}", "title": f"{{{self.title}}}", "year": self.year}
         fields |= {"note": f"Version {__version__}", "url": self.url, "doi": self.doi}
-        return "@misc{dicemath,\n" + "".join(f"  {k} = {{{v}}},\n" for k, v in fields.items() if v) + "}"
+        return (
+            "@misc{dicemath,\n"
+            + "".join(f"  {k} = {{{v}}},\n" for k, v in fields.items() if v)
+            + "}"
+        )
 
     def meta_tags(self) -> dict[str, str]:
         tags = {"title": self.title, "author": self.author, "publication_date": str(self.year)}
@@ -37,7 +41,9 @@ def edition(url: str | None = None, doi: str | None = None) -> Edition:
     own = config["edition"]
     url, doi = url or own["url"] or "", doi or own["doi"] or ""
     if url and not re.fullmatch(r"https?://[\w.~:/%+@-]+", url):
-        raise DiceError(f"the site's address must be like https://example.org/dice, not {quoted(url)}")
+        raise DiceError(
+            f"the site's address must be like https://example.org/dice, not {quoted(url)}"
+        )
     if doi and not re.fullmatch(r"10\.\d+/[\w.()/:;-]+", doi):
         raise DiceError(f"a DOI must be like 10.1234/name, not {quoted(doi)}")
     return Edition(own["title"], config["author"], own["year"], url and url.rstrip("/") + "/", doi)

@@ -25,10 +25,14 @@ def notebooks(folder: Path, tell: Tell) -> Path:
 def remake(label: str, folder: Path, tell: Tell) -> list[Path]:
     """Run the chapter that has this exhibit, and write the exhibit's files."""
     anchors = (sources.root() / "book" / "anchors.txt").read_text("utf-8")
-    homes = {name: page for page, name in re.findall(r"(?m)^([\w-]+)\.html#([\w-]+) exhibit$", anchors)}
+    homes = {
+        name: page for page, name in re.findall(r"(?m)^([\w-]+)\.html#([\w-]+) exhibit$", anchors)
+    }
     page = homes[label := find("label", label, homes)]
     if page not in sources.notebooks():
-        raise DiceError(f"{label!r} is a recorded measurement; 'make bench' in a checkout takes it again")
+        raise DiceError(
+            f"{label!r} is a recorded measurement; 'make bench' in a checkout takes it again"
+        )
     make_folder(folder)
     pages = Pages(None)
     pages.page(execute.run({page: sources.notebooks()[page]}, tell)[page], page, "1")

@@ -20,7 +20,7 @@ Notebook = dict[str, Any]
 
 
 def _environment(folder: Path) -> dict[str, str]:
-    """The kernel is this Python, whatever the reader has installed, and with none of their settings."""
+    """The kernel is this Python, whatever kernels and settings the reader has."""
     spec = folder / "kernels" / KERNEL
     spec.mkdir(parents=True)
     command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
@@ -45,8 +45,19 @@ def run(
                 while waiting and len(running) < min(os.cpu_count() or 1, 8):
                     name = waiting.pop(0)
                     (folder / f"{name}.in.ipynb").write_bytes(paths[name].read_bytes())
-                    command = [sys.executable, "-m", "papermill", f"{name}.in.ipynb", f"{name}.ipynb"]
-                    command += ["-k", KERNEL, "--no-progress-bar", "--no-request-save-on-cell-execute"]
+                    command = [
+                        sys.executable,
+                        "-m",
+                        "papermill",
+                        f"{name}.in.ipynb",
+                        f"{name}.ipynb",
+                    ]
+                    command += [
+                        "-k",
+                        KERNEL,
+                        "--no-progress-bar",
+                        "--no-request-save-on-cell-execute",
+                    ]
                     command += ["-f", "parameters.yml"] * bool(parameters)
                     with (folder / f"{name}.log").open("wb") as log:
                         running[name] = subprocess.Popen(
@@ -72,7 +83,9 @@ def _result(folder: Path, name: str, failed: bool, readers: bool) -> Notebook:
         for error in (output for output in cell["outputs"] if output["output_type"] == "error"):
             if readers and error["ename"] == "DiceError":
                 raise DiceError(error["evalue"])
-            raise BuildError(f"{name}.ipynb failed in code cell {number}: {error['ename']}: {error['evalue']}")
+            raise BuildError(
+                f"{name}.ipynb failed in code cell {number}: {error['ename']}: {error['evalue']}"
+            )
     if failed:
         last = (folder / f"{name}.log").read_text("utf-8", "replace").strip().splitlines()[-1:]
         raise BuildError(f"{name}.ipynb could not be run: {''.join(last)}")

@@ -1,4 +1,4 @@
-"""An exhibit's downloads, the workbook of all tables, and archives. The same input gives the same bytes."""
+"""An exhibit's downloads, the workbook, and archives: the same bytes from the same input."""
 
 import io
 import re
@@ -60,10 +60,15 @@ def _latex(made: Exhibit) -> str:
     head, *body = (" & ".join(map(text, row)) + r" \\" for row in [made["header"], *made["rows"]])
     widest = [max(map(len, column)) for column in zip(made["header"], *made["rows"])]
     layout = "".join("p{4cm}" if size > 40 else "r" for size in widest)
-    caption = rf"\caption{{{text(' '.join([made['caption'], *made['notes']]))}}}\label{{tab:{made['label']}}}"
+    words = text(" ".join([made["caption"], *made["notes"]]))
+    caption = rf"\caption{{{words}}}\label{{tab:{made['label']}}}"
     rows = [r"\hline", head, r"\hline", *body, r"\hline"]
     if len(body) > 40:
-        lines = [r"% Needs \usepackage{longtable}.", rf"\begin{{longtable}}{{{layout}}}", caption + r" \\"]
+        lines = [
+            r"% Needs \usepackage{longtable}.",
+            rf"\begin{{longtable}}{{{layout}}}",
+            caption + r" \\",
+        ]
         return "\n".join([*lines, *rows, r"\end{longtable}", ""])
     lines = [r"\begin{table}", r"\centering", caption, rf"\begin{{tabular}}{{{layout}}}"]
     return "\n".join([*lines, *rows, r"\end{tabular}", r"\end{table}", ""])

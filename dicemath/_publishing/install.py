@@ -27,7 +27,9 @@ def check_folder(folder: Path) -> None:
 
 
 def _refuse(path: Path) -> None:
-    raise DiceError(f"{str(path)!r} is not as dicemath left it, so it stays; move it, or choose another --out")
+    raise DiceError(
+        f"{str(path)!r} is not as dicemath left it, so it stays; move it, or choose another --out"
+    )
 
 
 def _recorded(folder: Path) -> dict[str, list[str]]:
@@ -45,7 +47,9 @@ def install(files: Mapping[str, bytes], folder: Path) -> Path:
 
     def ours(name: str) -> bool:
         path = folder / name
-        return path.is_file() and checksum(path.read_bytes()) in old.get(name, []) + new.get(name, [])
+        return path.is_file() and checksum(path.read_bytes()) in old.get(name, []) + new.get(
+            name, []
+        )
 
     def record(sums: Mapping[str, list[str]]) -> None:
         write_whole(folder / RECORD, [json.dumps(sums, indent=0).encode()], lambda _: True)

@@ -11,7 +11,9 @@ from dicemath._publishing.execute import Notebook
 from dicemath._text.errors import BuildError
 
 # A link as JupyterLab follows it: to a notebook, an exhibit, or a file beside the notebook.
-_LINK = re.compile(r"\[([^\[\]]*)\]\((?:([\w-]+\.csv)|(?=[\w#])(?:([\w-]+)\.ipynb)?(?:#([\w-]+))?)\)")
+_LINK = re.compile(
+    r"\[([^\[\]]*)\]\((?:([\w-]+\.csv)|(?=[\w#])(?:([\w-]+)\.ipynb)?(?:#([\w-]+))?)\)"
+)
 _KINDS = {"csv": "CSV", "tex": "LaTeX", "svg": "SVG", "png": "PNG"}
 
 
@@ -35,7 +37,9 @@ class Pages:
     def exhibit(self, made: Exhibit, page: str, chapter: str, notebook: bool = True) -> str:
         label = made["label"]
         if label in self.exhibits:
-            raise BuildError(f"{page}: the label {label!r} is already used in {self.exhibits[label]['page']}")
+            raise BuildError(
+                f"{page}: the label {label!r} is already used in {self.exhibits[label]['page']}"
+            )
         self._counts[chapter, made["kind"]] += 1
         name = f"{made['kind']} {chapter}.{self._counts[chapter, made['kind']]}"
         self.exhibits[label] = made | {"name": name, "page": page}
@@ -50,11 +54,16 @@ class Pages:
             more = copyable(self.edition.text(f"{name}, “{label}”", f"{page}.html#{label}"))
             if notebook:
                 link = f'<a href="downloads/{page}.ipynb" download>{page}.ipynb</a>'
-                more += f"<p>Made by {link}. To make it again:</p>{copyable(f'dicemath remake {label}')}"
+                more += (
+                    f"<p>Made by {link}. To make it "
+                    f"again:</p>{copyable(f'dicemath remake {label}')}"
+                )
             else:
                 more += f"<p>Recorded, in a checkout, with:</p>{copyable('make bench RECORD=1')}"
             more = f"<details><summary>Cite or remake</summary>{more}</details>"
-        return html(made, name, f"data/{label}.svg", f'<div class="tools">{" ".join(links)} {more}</div>')
+        return html(
+            made, name, f"data/{label}.svg", f'<div class="tools">{" ".join(links)} {more}</div>'
+        )
 
     def page(self, notebook: Notebook, name: str, chapter: str) -> str:
         """The prose and the outputs. The code goes in a fold at the end."""
@@ -75,7 +84,9 @@ class Pages:
                     blocks.append("".join(data["text/markdown"]))
                     self.findings += [(blocks[-1], own["finding"])] if own else []
                 else:
-                    raise BuildError(f"{name}.ipynb has an output that is from neither say nor show")
+                    raise BuildError(
+                        f"{name}.ipynb has an output that is from neither say nor show"
+                    )
         if self.edition:
             blocks += [
                 '<div class="rerun">',

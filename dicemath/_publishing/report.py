@@ -30,11 +30,20 @@ def build(
     tell: Tell,
 ) -> Path:
     paths = [str(Path(path).expanduser().resolve()) for path in dice_files]
-    Study(pool, paths, sheet or "", [*cancel], success, whole("--max", most, 1, MOST_DICE))  # to refuse early
+    Study(
+        pool, paths, sheet or "", [*cancel], success, whole("--max", most, 1, MOST_DICE)
+    )  # to refuse early
     install.check_folder(out)
-    parameters = {"pool": pool, "dice_file": paths, "sheet": sheet or "", "cancel": [*cancel]}
+    parameters: dict[str, object] = {
+        "pool": pool,
+        "dice_file": paths,
+        "sheet": sheet or "",
+        "cancel": [*cancel],
+    }
     parameters |= {"success": success, "max_dice": most, "max_tn": None}
-    notebooks = execute.run({name: sources.notebooks()[name] for name in CHAPTERS}, tell, parameters)
+    notebooks = execute.run(
+        {name: sources.notebooks()[name] for name in CHAPTERS}, tell, parameters
+    )
     pages = Pages(None)
     parts = [
         f"# Dice report: {inert(pool)}",
@@ -58,4 +67,6 @@ def build(
 <body><main>{body}</main><script>{(static / "book.js").read_text("utf-8")}</script></body></html>
 """
     workbook = exports.workbook(pages.exhibits.values(), edition().year)
-    return install.install(pages.files | {"report.xlsx": workbook, "index.html": page.encode()}, out)
+    return install.install(
+        pages.files | {"report.xlsx": workbook, "index.html": page.encode()}, out
+    )

@@ -39,7 +39,13 @@ FLINT = Pinned(
         "--platform=pyemscripten_2026_0_wasm32",
     ],
 )
-_NEEDED = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
+_NEEDED = (
+    "pyodide.mjs",
+    "pyodide.asm.mjs",
+    "pyodide.asm.wasm",
+    "python_stdlib.zip",
+    "pyodide-lock.json",
+)
 
 
 def _cache() -> Path:
@@ -90,8 +96,18 @@ def wheel() -> tuple[str, bytes]:
     """The name and bytes of a wheel of the running package, installed or not."""
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        shutil.copytree(sources.PACKAGE, folder / "dicemath", ignore=sources.IGNORE, copy_function=shutil.copyfile)
-        shutil.copytree(sources.root() / "book", folder / "book", ignore=sources.IGNORE, copy_function=shutil.copyfile)
+        shutil.copytree(
+            sources.PACKAGE,
+            folder / "dicemath",
+            ignore=sources.IGNORE,
+            copy_function=shutil.copyfile,
+        )
+        shutil.copytree(
+            sources.root() / "book",
+            folder / "book",
+            ignore=sources.IGNORE,
+            copy_function=shutil.copyfile,
+        )
         (folder / "notebooks").mkdir()
         for name, content in sources.handouts().items():
             (folder / "notebooks" / name).write_bytes(content)

@@ -1,4 +1,4 @@
-"""Build the site: run the notebooks, stage every page in one folder, and hand that to Jupyter Book."""
+"""Build the site: run the notebooks, stage every page in one folder, and run Jupyter Book."""
 
 import json
 import os
@@ -18,6 +18,7 @@ import yaml
 
 from dicemath import __version__
 from dicemath._exhibits import speed
+from dicemath._games.oathsworn.rules import COLOURS, SIDES, face_text
 from dicemath._publishing import execute, exports, install, runtime, sources
 from dicemath._publishing.citation import Edition, edition
 from dicemath._publishing.pages import Pages, copyable
@@ -27,14 +28,18 @@ from dicemath._text.errors import BuildError
 _MAKERS = ("python-flint", "pandas", "matplotlib", "papermill", "jupyter-book", "xlsxwriter")
 
 
-def build(out: Path, url: str | None, doi: str | None, first: Mapping[str, Any], tell: Tell) -> Path:
+def build(
+    out: Path, url: str | None, doi: str | None, first: Mapping[str, Any], tell: Tell
+) -> Path:
     """`first` holds the calculator's first answers. `out` is touched only once all has worked."""
     this = edition(url, doi)
     install.check_folder(out)
     numbers, pages = sources.page_numbers(), Pages(this)
     tell("Running the notebooks")
     notebooks = execute.run(sources.notebooks(), tell)
-    texts = {name: pages.page(notebook, name, numbers[name]) for name, notebook in notebooks.items()}
+    texts = {
+        name: pages.page(notebook, name, numbers[name]) for name, notebook in notebooks.items()
+    }
 
     tell("Gathering the downloads")
     engine, missing = runtime.runtime()
@@ -42,16 +47,26 @@ def build(out: Path, url: str | None, doi: str | None, first: Mapping[str, Any],
         tell(f"The calculator will show its first answers only. Missing: {missing}.")
     wheel, content = runtime.wheel()
     calculator = {"first": first, "missing": missing, "wheel": f"downloads/{wheel}"}
+    calculator["faces"] = {
+        c: [*map(face_text, sorted({*sides}))] for c, sides in zip(COLOURS, SIDES)
+    }
     recorded = json.loads((sources.root() / "book" / "speed.json").read_text("utf-8"))
-    fills = {e["label"]: pages.exhibit(e, "speed", numbers["speed"], False) for e in speed.exhibits(recorded)}
+    fills = {
+        e["label"]: pages.exhibit(e, "speed", numbers["speed"], False)
+        for e in speed.exhibits(recorded)
+    }
     fills |= {
         "version": __version__,
         "wheel": wheel,
         "machine": recorded["machine"],
         "citation": copyable(this.text()),
         "bibtex": this.bibtex(),
-        "findings": "\n".join(f"- {' '.join(text.split())} ([](#{label}))" for text, label in _leading(pages)),
-        "notebooks": "\n".join(f'- <a href="downloads/{n}" download>{n}</a>' for n in sources.handouts()),
+        "findings": "\n".join(
+            f"- {' '.join(text.split())} ([](#{label}))" for text, label in _leading(pages)
+        ),
+        "notebooks": "\n".join(
+            f'- <a href="downloads/{n}" download>{n}</a>' for n in sources.handouts()
+        ),
         "calculator-data": json.dumps(calculator).replace("<", "\\u003c"),
     }
     files = _downloads(pages, this) | {f"downloads/{wheel}": content}
@@ -62,8 +77,12 @@ def build(out: Path, url: str | None, doi: str | None, first: Mapping[str, Any],
 
     tell("Building the pages")
     for path in sorted((sources.root() / "book").glob("*.md")):
-        texts[path.stem] = re.sub(r"\{\{([a-z-]+)\}\}", lambda m: fills[m[1]], path.read_text("utf-8"))
+        texts[path.stem] = re.sub(
+            r"\{\{([a-z-]+)\}\}", lambda m: fills[m[1]], path.read_text("utf-8")
+        )
     texts = {name: pages.linked(text, name, list(texts)) for name, text in texts.items()}
+    for path in sorted((sources.root() / "book" / "calculator").glob("[!.]*")):
+        files[f"calculator/{path.name}"] = path.read_bytes()
     return install.install(_jupyter_book(texts, this) | files | engine, out)
 
 
@@ -92,29 +111,48 @@ def _jupyter_book(texts: Mapping[str, str], this: Edition) -> dict[str, bytes]:
     del config["edition"]
     config["copyright"] = str(this.year)
     config["html"]["baseurl"] = this.url
-    config["html"]["extra_footer"] = config["html"]["extra_footer"].format(version=__version__)
+    theme = config["sphinx"]["config"]["html_theme_options"]
+    theme["extra_footer"] = theme["extra_footer"].format(version=__version__)
     config["sphinx"]["config"]["dicemath_meta"] = this.meta_tags()
     with TemporaryDirectory() as temporary:
         stage = Path(temporary)
-        shutil.copytree(sources.root() / "book" / "_static", stage / "_static", ignore=sources.IGNORE)
+        shutil.copytree(
+            sources.root() / "book" / "_static", stage / "_static", ignore=sources.IGNORE
+        )
         shutil.copyfile(sources.root() / "_toc.yml", stage / "_toc.yml")
         (stage / "_config.yml").write_text(yaml.safe_dump(config), "utf-8")
         for name, text in texts.items():
             (stage / f"{name}.md").write_text(text, "utf-8")
         epoch = int(datetime(this.year, 1, 1, tzinfo=UTC).timestamp())
-        fixed = {"SOURCE_DATE_EPOCH": str(epoch), "PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "NO_COLOR": "1"}
+        fixed = {
+            "SOURCE_DATE_EPOCH": str(epoch),
+            "PYTHONHASHSEED": "0",
+            "PYTHONUTF8": "1",
+            "NO_COLOR": "1",
+        }
         command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
         command += ["build", ".", "-W", "--keep-going", "-n", "-q"]
         done = subprocess.run(
-            command, cwd=stage, env=os.environ | fixed, capture_output=True, encoding="utf-8", errors="replace"
+            command,
+            cwd=stage,
+            env=os.environ | fixed,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
         )
         built = stage / "_build" / "html"
         if done.returncode or not all((built / f"{name}.html").exists() for name in texts):
             lines = (done.stdout + done.stderr).replace(f"{stage}{os.sep}", "").splitlines()
-            said = "\n  ".join([line for line in lines if re.search("WARNING|ERROR", line)] or lines[-5:])
+            said = "\n  ".join(
+                [line for line in lines if re.search("WARNING|ERROR", line)] or lines[-5:]
+            )
             for name in sources.notebooks():
                 said = re.sub(rf"\b{name}\.md(:\d+)?", f"{name}.ipynb", said)
             raise BuildError(f"Jupyter Book did not build cleanly:\n  {said}")
-        paths = (path for path in sorted(built.rglob("*")) if path.is_file() and path.name != ".buildinfo")
+        paths = (
+            path
+            for path in sorted(built.rglob("*"))
+            if path.is_file() and path.name != ".buildinfo"
+        )
         files = {path.relative_to(built).as_posix(): path.read_bytes() for path in paths}
     return files | {".nojekyll": b""}  # Without it, GitHub Pages leaves out _static.

@@ -39,17 +39,26 @@ def inert(text: str) -> str:
     return re.sub(r"[$\\]", lambda m: f"<span>&#{ord(m[0])};</span>", text)
 
 
-def html_table(header: Sequence[str], rows: Iterable[Sequence[str]], keys: int = 1) -> str:
-    """A table whose first `keys` columns name the row."""
+def html_table(header: Sequence[str], rows: Sequence[Sequence[str]], keys: int = 1) -> str:
+    """A table whose first `keys` columns name the row. Columns of words may wrap."""
+    wordy = [any(len(text) > 18 and " " in text for text in column) for column in zip(*rows)]
 
-    def cell(column: int, text: str) -> str:
-        if column < keys:
-            return f'<th scope="row">{inert(text)}</th>'
-        kind = "words" if len(text) > 14 and " " in text else "zero" * (text in ("0", "0%"))
-        return f'<td class="{kind}">{inert(text)}</td>' if kind else f"<td>{inert(text)}</td>"
+    def cell(column: int, text: str, scope: str) -> str:
+        kind = (
+            "zero"
+            if text in ("0", "0%") and not scope
+            else "brief" * (len(text) < 9 and scope == "col")
+        )
+        kind = "words" if wordy and wordy[column] else kind
+        tag, more = ("th", f' scope="{scope}"') if scope else ("td", "")
+        more += f' class="{kind}"' * bool(kind)
+        return f"<{tag}{more}>{inert(text)}</{tag}>"
 
-    head = "".join(f'<th scope="col">{inert(text)}</th>' for text in header)
-    body = "".join(f"<tr>{''.join(cell(*c) for c in enumerate(row))}</tr>" for row in rows)
+    head = "".join(cell(column, text, "col") for column, text in enumerate(header))
+    lines = (
+        "".join(cell(n, text, "row" * (n < keys)) for n, text in enumerate(row)) for row in rows
+    )
+    body = "".join(f"<tr>{line}</tr>" for line in lines)
     return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
 
 

@@ -31,7 +31,9 @@ def _changed(stack: Stack, kind: int, by: int) -> Stack:
     return (*stack[:kind], stack[kind] + by, *stack[kind + 1 :])
 
 
-def stacks(colour: int, discards: Sequence[Side], table: Sequence[Side] = ()) -> tuple[Stack, Stack]:
+def stacks(
+    colour: int, discards: Sequence[Side], table: Sequence[Side] = ()
+) -> tuple[Stack, Stack]:
     """The deck and the discards of one colour, when these cards are out."""
     deck = []
     for side in KINDS[colour]:
@@ -125,7 +127,9 @@ class CardPlay:
             draws, size = most + tokens + COPIES if most else 0, sum(deck)
             scale *= perm(size, min(draws, size)) * lcm(*range(1, DECK + 1)) ** max(draws - size, 0)
         advice = "use fewer cards, colours or redraws"
-        self.curves = Curves(top, scale, CARD_BUDGET, advice + ", or --policy blanks" * (not blanks_only))
+        self.curves = Curves(
+            top, scale, CARD_BUDGET, advice + ", or --policy blanks" * (not blanks_only)
+        )
         self._piles: dict[_Cards, tuple[_Pile, int]] = {}
         self._known: dict[tuple[_Pile, ...], int] = {}
 

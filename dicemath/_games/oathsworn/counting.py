@@ -1,4 +1,4 @@
-"""Counting rolls, as the paper does: each different symbol counts once, however many sides show it."""
+"""Counting rolls as the paper does: each symbol counts once, however many sides show it."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -34,7 +34,7 @@ def _without_blanks(n: int, k: int) -> fmpz:
     """The sum over j of C(n, j) 2^j C(m + n − 1, n − 1), where m = (k − n − j) / 2 is whole."""
     total, j, m = fmpz(0), (k - n) % 2, (k - n) // 2
     if n and m >= 0:
-        term = comb(n, j) * 2**j * fmpz(m + 1).rising(n - 1) // fmpz.fac_ui(n - 1)
+        term = comb(n, j) * 2**j * fmpz(m + 1).rising(n - 1) // factorial(n - 1)
         while term:  # Each term is a small multiple of the one before.
             total += term
             term = term * (4 * (n - j) * (n - j - 1) * m) // ((j + 1) * (j + 2) * max(m + n - 1, 1))
@@ -52,7 +52,7 @@ def failures(n: int, sides: Sequence[Side], blanks_to_fail: int) -> int:
 
 
 def counts_by_sum(n: int, blanks: Sequence[int], top: int, sides: Sequence[Side]) -> list[int]:
-    """For each sum up to `top`, the rolls of any die with one of these numbers of initial blanks."""
+    """For each sum up to `top`, the rolls that have one of these numbers of initial blanks."""
     if (0, True) in sides or all(critical for _, critical in sides):
         raise DiceError("faces must include one that does not explode, and no exploding 0")
     x, blank = fmpz_poly([0, 1]), int((0, False) in sides)

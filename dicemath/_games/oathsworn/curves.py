@@ -49,7 +49,9 @@ class Curves:
         if not points:
             return curve
         points = min(points, self.top)
-        return (curve << self.width * points) & self.mask | (curve & self.field) * self._runs[points]
+        return (curve << self.width * points) & self.mask | (curve & self.field) * self._runs[
+            points
+        ]
 
     def better(self, first: int, second: int) -> int:
         """The larger of the two in every field."""

@@ -9,9 +9,9 @@ from math import prod
 from dicemath._games.oathsworn.curves import DICE_BUDGET, Curves
 from dicemath._games.oathsworn.position import (
     BLANKS,
+    BONUS,
     FACES,
     INITIAL,
-    BONUS,
     VALUES,
     Dealt,
     Live,
@@ -52,7 +52,7 @@ class DicePlay:
     """Positions and their curves, for targets up to `top`; any of `mixes` may be asked about."""
 
     def __init__(self, top: int, mixes: Sequence[Mix], tokens: int, blanks_only: bool) -> None:
-        # Each roll that matters is an initial die, a redraw, or the bonus of a critical still needed.
+        # A roll that matters is an initial die, a redraw, or a bonus roll short of the target.
         least = min((_CRITICAL[c] for mix in mixes for c, n in enumerate(mix) if n), default=1)
         rolls = max(map(sum, mixes)) + tokens + top // least + 1
         budget, advice = DICE_BUDGET, "use fewer dice, colours or redraws, or --policy blanks"

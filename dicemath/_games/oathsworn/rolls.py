@@ -1,4 +1,4 @@
-"""Single rolls of white dice in the paper's notation: `1②01|②|1`, with a bar before each bonus roll."""
+"""Single rolls of white dice in the paper's notation, such as `1②01|②|1`."""
 
 from collections.abc import Iterator
 from itertools import product

@@ -38,7 +38,9 @@ def face_text(side: Side) -> str:
 
 
 # Side by side, each colour is at least the one before it; best play's pruning relies on that.
-SIDES = [read_faces(text) for text in ("0 0 1 1 2 2*", "0 0 1 2 3 3*", "0 0 2 3 3 4*", "0 0 3 3 4 5*")]
+SIDES = [
+    read_faces(text) for text in ("0 0 1 1 2 2*", "0 0 1 2 3 3*", "0 0 2 3 3 4*", "0 0 3 3 4 5*")
+]
 DICE = [
     Die(colour, [Face(value, 1, critical) for value, critical in sides])
     for colour, sides in zip(COLOURS, SIDES)
@@ -54,7 +56,9 @@ def upgrades(mix: Mix, steps: int) -> Iterator[list[Mix]]:
     level = [mix]
     while level and steps >= 0:
         yield level
-        reached = {(*m[:c], m[c] - 1, m[c + 1] + 1, *m[c + 2 :]) for m in level for c in range(3) if m[c]}
+        reached = {
+            (*m[:c], m[c] - 1, m[c + 1] + 1, *m[c + 2 :]) for m in level for c in range(3) if m[c]
+        }
         level, steps = sorted(reached), steps - 1
 
 
@@ -75,7 +79,7 @@ _RATIOS = [_ratio(sides) for sides in SIDES]
 
 
 class Hand:
-    """Oathsworn dice rolled together. Its chances leave out the misses, and so sum to less than 1."""
+    """Oathsworn dice rolled together. The misses are left out of its chances."""
 
     symbols = (VALUE,)
     explodes = True
@@ -94,5 +98,7 @@ class Hand:
         for n, scores, blank, _ in used:
             none, one = none * scores, one * scores + none * blank * n
         bottom = prod((ratio[-1] for ratio in used), start=fmpz_poly(1))
-        common = [Factor(_terms(scores), _terms(under), n - 1) for n, scores, _, under in used if n > 1]
+        common = [
+            Factor(_terms(scores), _terms(under), n - 1) for n, scores, _, under in used if n > 1
+        ]
         return [*common, Factor(_terms(none + one), _terms(bottom), 1)]

@@ -1,0 +1,244 @@
+import csv
+import io
+import signal
+import subprocess
+import sys
+from fractions import Fraction as F
+
+import pytest
+from conftest import EMBER
+
+from dicemath import count_rolls, roll
+
+HOSTILE = ["=1+1", "<b>", "$x_$", "../x"]
+
+
+def rows_of(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def test_a_distribution_as_json(cli):
+    answer = cli("odds", "4 spiral", "--symbol", "hits", "--format", "json").json()
+    assert {"values": {"hits": 3}, "probability": "13/54"} in answer["outcomes"]
+    assert (answer["tail"], answer["mean"], answer["median"], answer["mode"]) == (
+        None,
+        "8/3",
+        "3",
+        "2",
+    )
+
+
+@pytest.mark.parametrize(
+    "pool", ["d6!", "3 white + 1", "{d8!,d6!}kh1", "2 ember", "2 ability + 1 setback"]
+)
+def test_every_table_sums_to_one(cli, pool):
+    arguments = "odds", pool, "--dice-file", EMBER
+    answer = cli(*arguments, "--format", "json").json()
+    rows = [
+        *answer["outcomes"],
+        answer["tail"] or {"probability": 0},
+        {"probability": answer["miss"] or 0},
+    ]
+    assert sum(F(row["probability"]) for row in rows) == 1
+    table = rows_of(cli(*arguments, "--format", "csv", "--exact").out)
+    assert sum(F(int(row["ways"]), int(row["total"])) for row in table) == 1
+    assert "median" in cli(*arguments).out
+
+
+def test_a_summary_says_what_it_leaves_out(cli):
+    answer = cli("odds", "{d8!,d6!}kh1", "--format", "json").json()
+    assert answer["mean"] is None and "mean" in answer["notes"][0]
+
+
+def test_pools_side_by_side_share_their_rows(cli):
+    first, second = cli("odds", "d4!", "d12!", "--format", "json").json()["pools"]
+    assert first["tail"]["at_least"] == second["tail"]["at_least"]
+    both = cli(
+        "odds",
+        "3 ember",
+        "3 spiral",
+        "--dice-file",
+        EMBER,
+        "--cancel",
+        "boons:banes",
+        "--at-least",
+        "hits=3",
+    )
+    assert "19/36" in both.out and "1/3" in both.out
+
+
+def test_a_tiny_chance_is_shown(cli):
+    assert "3.59e-234" in cli("odds", "300 spiral", "--at-least", "hits=600").out
+    assert rows_of(cli("odds", "500 spiral", "--at-least", "hits=1000", "--format", "csv").out)[0][
+        "probability"
+    ].endswith("e-390")
+
+
+def test_counts_of_any_length(cli):
+    answer = cli("count", "--dice", 2000, "--sum", 10**6, "--format", "json").json()
+    assert (
+        len(answer["count"]) > 4300
+        and int(answer["count"][-9:]) == count_rolls(2000, 10**6) % 10**9
+    )
+    assert "fail row" in cli("count", "--dice", 3, "--sum", 0).out
+
+
+def test_oathsworn_in_each_format(cli):
+    answer = cli("oathsworn", "best white", "--target", 6, "--format", "json").json()
+    assert (answer["white"], answer["probability"]) == (5, "278/729")
+    losses = rows_of(cli("oathsworn", "3 white", "--defence", 3, "--format", "csv").out)
+    assert float(losses[1]["probability"]) == pytest.approx(1 / 6)
+    assert "best pool" in cli("oathsworn", "best white", "--empower", 1).out
+    assert "stop" in cli("oathsworn", "2 white", "--target", 3, "--rolled", "white=1,2").out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["odds", "3d"], "character"),
+        (["odds", "4 spiral", "--at-least", "3"], "several symbols"),
+        (["odds", "4 spiral", "--at-least", "hit=3"], "did you mean 'hits'"),
+        (["odds", "3d6", "--at-least", "many"], "SYMBOL=NUMBER"),
+        (["odds", "3d6", "--given-at-least", "19"], "never"),
+        (["odds", "3d6", "--dice-file", "nowhere.csv"], "nowhere.csv"),
+        (["odds", "4 spiral", "--cancel", "hits:spares"], "only one"),
+        (["odds", "3d6", "--plot", "a.doc"], ".png"),
+        (["odds", "100000d100"], "too large"),
+        (["odds", "1000d1000kh500"], "too large"),
+        (["odds", "d6!", "--at-least", 10**12], "too large"),
+        (["odds", "500 spiral", "--format", "json"], "--symbol"),
+        (["count", "--dice", 0, "--sum", 1], "at least 1"),
+        (["count", "--dice", "x", "--sum", 1], "whole number"),
+        (["outcomes", "white", "--min", 1, "--max", 2, "--out", "x"], "explodes"),
+        (["outcomes", "spiral", "--min", 3, "--max", 2, "--out", "x"], "--max"),
+        (["outcomes", "spiral", "--min", 1, "--max", 99999, "--out", "x"], "too large"),
+        (["report", "3 spiral", "--out", "x"], "no N"),
+        (["report", "N spiral", "--success", "hts", "--out", "x"], "did you mean 'hits'"),
+        (["build", "--doi", "<b>"], "DOI"),
+        (["remake", "best-pool"], "did you mean 'best-pools'"),
+    ],
+)
+def test_refusals(cli, arguments, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = cli(*arguments)
+    assert (run.status, run.out) == (2, "")
+    assert message in run.err
+    assert not list(tmp_path.iterdir())
+
+
+def test_outcomes_match_the_engine(cli, tmp_path):
+    assert (
+        cli("outcomes", "spiral", "--min", 3, "--max", 5, "--exact", "--out", tmp_path).status == 0
+    )
+    for dice in (3, 4, 5):
+        rows = rows_of((tmp_path / f"spiral-{dice}.csv").read_text())
+        assert list(rows[0]) == [
+            "dice",
+            "hits",
+            "spares",
+            "spirals",
+            "probability",
+            "ways",
+            "total",
+        ]
+        found = {
+            tuple(map(int, list(row.values())[1:4])): F(int(row["ways"]), int(row["total"]))
+            for row in rows
+        }
+        assert found == roll(f"{dice} spiral").distribution()
+        assert all(
+            abs(F(row["probability"]) / p - 1) < 1e-14 for row, p in zip(rows, found.values())
+        )
+
+
+def test_outcomes_too_small_for_a_float_are_not_zero(cli, tmp_path):
+    cli("outcomes", "d2", "--min", 1100, "--max", 1100, "--out", tmp_path)
+    assert (
+        rows_of((tmp_path / "d2-1100.csv").read_text())[0]["probability"] == "7.36215182902286e-332"
+    )
+
+
+def test_outcomes_keep_a_readers_file(cli, tmp_path):
+    arguments = "outcomes", "d6", "--min", 1, "--max", 1, "--out", tmp_path
+    assert cli(*arguments).status == cli(*arguments).status == 0
+    (path := tmp_path / "d6-1.csv").write_text("mine")
+    assert (cli(*arguments).status, path.read_text()) == (2, "mine")
+    assert cli(*arguments, "--force").status == 0
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_an_interruption_leaves_only_whole_files(tmp_path):
+    command = [
+        sys.executable,
+        "-m",
+        "dicemath",
+        "outcomes",
+        "spiral",
+        "--min=100",
+        "--max=200",
+        "--out",
+        tmp_path,
+    ]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as job:
+        assert "rows" in job.stderr.readline() and "spiral-100" in job.stderr.readline()
+        job.send_signal(signal.SIGTERM)
+        assert "Traceback" not in job.stderr.read()
+    assert job.returncode == 130
+    for path in tmp_path.iterdir():
+        assert sum(float(row["probability"]) for row in rows_of(path.read_text())) == pytest.approx(
+            1
+        )
+
+
+@pytest.mark.parametrize("name", HOSTILE)
+def test_names_stay_text(cli, tmp_path, name):
+    (file := tmp_path / "dice.csv").write_text(f"die,{name}\n{name},1\n{name},0\n")
+    assert (
+        cli(
+            "outcomes", name, "--dice-file", file, "--min", 1, "--max", 1, "--out", tmp_path / "out"
+        ).status
+        == 0
+    )
+    (written,) = (tmp_path / "out").iterdir()
+    assert list(rows_of(written.read_text())[0])[1] == "'" * (name[0] == "=") + name
+    assert cli("odds", f'2 "{name}"', "--dice-file", file, "--plot", tmp_path / "a.svg").status == 0
+    assert name.replace("<", "&lt;").replace(">", "&gt;") in (tmp_path / "a.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        ["3d6", "d20!"],
+        ["4 spiral"],
+        ["3 white"],
+        ["100d6"],
+        ["3d6", "4d6", "--at-least", 9],
+        ["2 spiral", "--symbol", "hits", "--symbol", "spares"],
+    ],
+)
+def test_a_plot_replaces_only_a_plot(cli, tmp_path, question):
+    arguments = "odds", *question, "--plot", (path := tmp_path / "a.png")
+    assert cli(*arguments).status == cli("odds", "d4", "--plot", path).status == 0
+    path.write_text("mine")
+    assert (cli(*arguments).status, path.read_text()) == (2, "mine")
+
+
+def test_notebooks_keep_a_readers_changes(cli, tmp_path):
+    assert cli("notebooks", tmp_path).status == 0
+    (tmp_path / "redraws.ipynb").write_text("mine")
+    assert "Kept your redraws.ipynb" in cli("notebooks", tmp_path).err
+    assert (tmp_path / "redraws.ipynb").read_text() == "mine"
+
+
+def test_a_simple_question_loads_nothing_heavy():
+    script = (
+        "import sys; from dicemath._cli.main import main; main(['odds', '3d6']); "
+        "print(*sys.modules)"
+    )
+    loaded = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert "flint" in loaded and not {"pandas", "numpy", "matplotlib", "python_calamine"} & set(
+        loaded
+    )
