@@ -16,9 +16,9 @@ from dicemath._games.oathsworn.position import (
     Live,
     index_of,
     live_of,
-    prune,
     without,
 )
+from dicemath._games.oathsworn.pruning import Pruner
 from dicemath._games.oathsworn.rules import COLOURS, COPIES, SIDES, Mix, Side, face_text
 from dicemath._text.errors import DiceError
 
@@ -118,7 +118,7 @@ class CardPlay:
         discards: Sequence[Sequence[Side]],
         table: Sequence[Dealt] = (),
     ) -> None:
-        self.tokens, self.blanks_only = tokens, blanks_only
+        self.tokens, self.blanks_only, self._pruner = tokens, blanks_only, Pruner(tokens)
         out = [dealt.initial + dealt.bonus for dealt in table] or [[]] * len(COLOURS)
         self._stacks = [stacks(c, discards[c], out[c]) for c in range(len(COLOURS))]
         scale = 1
@@ -171,7 +171,7 @@ class CardPlay:
             if not tokens or blanks > tokens + 1:
                 live = (0,) * blanks
             elif not discards:
-                live = prune(live, tokens, blanks)[0]
+                live = self._pruner.unpack(self._pruner.prune(self._pruner.pack(live)[0], tokens))
             least: Any = colour, tokens, deck, discards, live, initial, bonus
             if not tokens + initial + bonus:
                 least = 0, 0, (), (), live, 0, 0

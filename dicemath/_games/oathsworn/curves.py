@@ -48,7 +48,8 @@ class Curves:
         """The curve with some more points made certain."""
         if not points:
             return curve
-        points = min(points, self.top)
+        if points > self.top:
+            points = self.top
         return (curve << self.width * points) & self.mask | (curve & self.field) * self._runs[
             points
         ]

@@ -1,48 +1,49 @@
 """The chances with dice, when every redraw token is spent as well as it can be."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from math import prod
 
 from dicemath._games.oathsworn.curves import DICE_BUDGET, Curves
-from dicemath._games.oathsworn.position import (
-    BLANKS,
-    BONUS,
-    FACES,
-    INITIAL,
-    VALUES,
-    Dealt,
-    Live,
-    index_of,
-    live_of,
-    prune,
-    without,
-)
+from dicemath._games.oathsworn.position import BONUS, FACES, Dealt, index_of, live_of, without
+from dicemath._games.oathsworn.pruning import FIRST, LAYER, Pruner
 from dicemath._games.oathsworn.rules import SIDES, Mix
 
 Due = tuple[int, ...]  # dice still to roll: twice the colour, plus 1 if the die is initial
 
 _CRITICAL = [value for sides in SIDES for value, critical in sides if critical]
 _ROLLS = [
-    list(Counter(index_of(colour, v, first) for v, critical in sides if not critical).items())
+    list(Counter(1 << index_of(colour, v, first) for v, critical in sides if not critical).items())
     for colour, sides in enumerate(SIDES)
     for first in (False, True)
 ]
 _DUE = [2 * face.colour + (face.kind != BONUS) for face in FACES]
-_GROUP = [(face.colour, face.kind == INITIAL, face.kind == BONUS) for face in FACES]
+# For each face's bit: its die, and the faces that are not of its colour and kind.
+_REROLL = {
+    1 << index: (_DUE[index], sum(1 << n for n, other in enumerate(FACES) if other[:2] != face[:2]))
+    for index, face in enumerate(FACES)
+}
+
+
+_POINTS = {1 << index: face.value for index, face in enumerate(FACES)}  # Mostly just one goes.
+
+
+def _with(table: int, bit: int) -> int:
+    while table & bit:
+        bit <<= LAYER
+    return table | bit
 
 
 @cache
 def _tables(colour: int, dice: int, tokens: int) -> int:
     """How many different tables these dice can leave, once pruned."""
-    faces = [face for die in (2 * colour, 2 * colour + 1) for face, _ in _ROLLS[die]]
-    tables: set[Live] = {()}
+    pruner, bits = Pruner(tokens), [bit for die in (0, 1) for bit, _ in _ROLLS[2 * colour + die]]
+    tables = {0}
     for _ in range(dice):
-        grown = {tuple(sorted((*live, face))) for live in tables for face in faces}
-        counted = ((live, bisect_left(live, BLANKS)) for live in grown)
-        tables = {prune(live, tokens, n)[0] for live, n in counted if n <= tokens + 1}
+        grown = {_with(table, bit) for table in tables for bit in bits}
+        alive = (table for table in grown if (table & pruner.blanks).bit_count() <= tokens + 1)
+        tables = {pruner.prune(table, tokens) for table in alive}
         if len(tables) > DICE_BUDGET / 20:
             return DICE_BUDGET
     return len(tables)
@@ -58,72 +59,94 @@ class DicePlay:
         budget, advice = DICE_BUDGET, "use fewer dice, colours or redraws, or --policy blanks"
         if blanks_only or not tokens:
             budget, advice = 10 * DICE_BUDGET, "use fewer dice or tokens, or a nearer target"
-        self.curves = Curves(top, 6**rolls, budget, advice)
-        self.tokens, self.blanks_only = tokens, blanks_only
-        self._known: dict[tuple[Live, Due, int], int] = {}
-        # The curve after a token is spent, by tokens left, by die, and by the other faces unpruned.
-        self._spent: list[list[dict[Live, int]]] = [[{} for _ in _ROLLS] for _ in range(tokens)]
-        if tokens > 2 and not blanks_only:
+        self.curves, self.pruner = Curves(top, 6**rolls, budget, advice), Pruner(tokens)
+        self.tokens, self.rerollable = tokens, self.pruner.zeros if blanks_only else -1
+        self._stages: dict[tuple[Due, int], _Stage] = {}
+
+    def stage(self, due: Due, tokens: int) -> "_Stage":
+        if (due, tokens) not in self._stages:
+            self._stages[due, tokens] = _Stage(self, due, tokens)
+        return self._stages[due, tokens]
+
+    def expect(self, mixes: Sequence[Mix]) -> None:
+        """Refuse at once if these mixes plainly will not fit the budget."""
+        if self.tokens > 2 and self.rerollable == -1:
             # Beyond two tokens little is pruned across colours, so the tables nearly multiply.
-            tables = [prod(_tables(c, n, tokens) for c, n in enumerate(mix)) for mix in mixes]
-            self.curves.expect((max(tables) + sum(tables) / 2) * (tokens - 2))
+            tables = [prod(_tables(c, n, self.tokens) for c, n in enumerate(mix)) for mix in mixes]
+            self.curves.expect((max(tables) + sum(tables) / 2) * (self.tokens - 2))
 
     def start(self, mix: Mix) -> int:
         """The curve before anything is rolled. Strong dice go first, to prune the weak sooner."""
         due = tuple(2 * colour + 1 for colour in (3, 2, 1, 0) for _ in range(mix[colour]))
-        return self._curve((), due, self.tokens)
+        return self.stage(due, self.tokens).curve(0)
 
     def resume(self, table: Sequence[Dealt], reroll: int | None = None) -> int:
-        """The curve with these faces on the table, after a token is spent on one if it is named."""
+        """The curve with these faces on the table, after a token is spent on any one named."""
         parts = [live_of(colour, dealt) for colour, dealt in enumerate(table)]
-        live = tuple(sorted(face for faces, _ in parts for face in faces))
+        live = tuple(face for faces, _ in parts for face in faces)
         if reroll is None:
             due = tuple(2 * colour for colour, dealt in enumerate(table) for _ in range(dealt.owed))
-            curve = self._curve(live, due, self.tokens)
+            stage = self.stage(due, self.tokens)
         else:
-            curve = self._curve(without(live, reroll), (_DUE[reroll],), self.tokens - 1)
-        return self.curves.bank(curve, sum(points for _, points in parts))
+            live, stage = without(live, reroll), self.stage((_DUE[reroll],), self.tokens - 1)
+        packed, extra = self.pruner.pack(live)
+        return self.curves.bank(stage.curve(packed), extra + sum(points for _, points in parts))
 
-    def _curve(self, live: Live, due: Due, tokens: int) -> int:
-        blanks = bisect_left(live, BLANKS)
+
+class _Stage:
+    """The positions that have the same dice still to roll and the same tokens left."""
+
+    def __init__(self, play: DicePlay, due: Due, tokens: int) -> None:
+        self.play, self.curves, self.pruner = play, play.curves, play.pruner
+        self.due, self.tokens = due, tokens
+        self.known: dict[int, int] = {}
+        if due:
+            self.after = play.stage(due[1:], tokens)
+        elif tokens:
+            self.spent = [play.stage((die,), tokens - 1) for die in range(len(_ROLLS))]
+
+    def curve(self, table: int) -> int:
+        if (curve := self.known.get(table)) is not None:
+            return curve
+        pruner, tokens = self.pruner, self.tokens
+        blanks = (table & pruner.blanks).bit_count()
         if blanks > tokens + 1:
             return 0
-        certain = 0
-        if self.blanks_only:
-            certain = sum([VALUES[face] for face in live])
-            live = tuple([face for face in live if not VALUES[face]])
-        live, points = prune(live, tokens, blanks)
-        key = live if tokens else (0,) * blanks, due, tokens
-        curve = self._known.get(key)
-        if curve is None:
+        # With no token left only the number of blanks matters, so one kind stands for them all.
+        kept = pruner.prune(table & self.play.rerollable, tokens) if tokens else blanks
+        if (curve := self.known.get(kept)) is None:
             self.curves.spend()
-            curve = self._roll(*key) if due else self._choose(key[0], blanks, tokens)
-            self._known[key] = curve
-        return self.curves.bank(curve, points + certain)
+            curve = self.known[kept] = self._roll(kept) if self.due else self._choose(kept, blanks)
+        if kept != table:
+            curve = self.curves.bank(
+                curve, _POINTS.get(table ^ kept) or pruner.points(table ^ kept)
+            )
+            if self.due:  # Many choices lead to the same faces, so it pays to keep them unpruned.
+                self.known[table] = curve
+        return curve
 
-    def _choose(self, live: Live, blanks: int, tokens: int) -> int:
+    def _choose(self, table: int, blanks: int) -> int:
         """Stop, or reroll; among faces of one colour and kind, only the lowest needs trying."""
-        curves = self.curves
-        best = curves.certain(sum([VALUES[face] for face in live])) if blanks < 2 else 0
-        group = None
-        for place, face in enumerate(live if tokens else ()):
-            if group != (group := _GROUP[face]):
-                rest, spent = live[:place] + live[place + 1 :], self._spent[tokens - 1][_DUE[face]]
-                if (curve := spent.get(rest)) is None:
-                    curve = spent[rest] = self._curve(rest, (_DUE[face],), tokens - 1)
-                if curve:
-                    best = curves.better(best, curve)
+        better, layers = self.curves.better, self.pruner.layers
+        best = self.curves.certain(self.pruner.points(table)) if blanks < 2 else 0
+        faces = table & FIRST if self.tokens else 0
+        while faces:
+            bit = faces & -faces
+            die, others = _REROLL[bit]
+            faces &= others
+            copies = table & bit * layers
+            if curve := self.spent[die].curve(table ^ copies ^ copies >> LAYER):
+                best = better(best, curve) if best else curve
         return best
 
-    def _roll(self, live: Live, due: Due, tokens: int) -> int:
-        curves, die, later = self.curves, due[0], due[1:]
+    def _roll(self, table: int) -> int:
+        curves, die, after = self.curves, self.due[0], self.after.curve
         total = 0
-        for face, sides in _ROLLS[die]:
-            place = bisect_left(live, face)
-            total += sides * self._curve((*live[:place], face, *live[place:]), later, tokens)
+        for bit, sides in _ROLLS[die]:
+            total += sides * after(_with(table, bit))
         critical = _CRITICAL[die // 2]
         if die % 2:
-            bonus = self._curve(live, (die - 1, *later), tokens)
+            bonus = self.play.stage((die - 1, *self.due[1:]), self.tokens).curve(table)
             return (total + curves.bank(bonus, critical)) // 6
         # A critical on a bonus die leads back to this position, nearer the target. So what is
         # lost by falling short is a geometric series, summed here by doubling.
