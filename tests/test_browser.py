@@ -64,7 +64,7 @@ def page(browser, base, site):
 
 
 def serious(page):
-    options = {"resultTypes": ["violations"]}
+    options = {"resultTypes": ["violations"], "preload": False}  # Preloading misplaces @import.
     found = Axe().run(page, options=options).response["violations"]
     return [
         (v["id"], v["nodes"][0]["html"][:200])

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from dicemath._answers.odds import Answer
 from dicemath._answers.panels import chance_panel, side_by_side
-from dicemath._exhibits import draw
+from dicemath._exhibits import charts
 from dicemath._exhibits.canvas import FILLS, INK, MAKER, Picture
 from dicemath._text.errors import DiceError, listed
 from dicemath._text.files import write_whole
@@ -50,11 +50,11 @@ def _distribution(axes: Any, answers: Sequence[Answer]) -> None:
         # Lines have no place for the miss or the tail, so the axis says what they hold.
         apart = [key for key in rows if isinstance(key[0], str)]
         notes = [f"{key[0]}: {listed(percent(p or 0) for p in rows.pop(key))}" for key in apart]
-        name, paint = "\n".join([symbols[0], *notes]), draw.paint_lines
+        name, paint = "\n".join([symbols[0], *notes]), charts.paint_lines
     elif len(rows) > 2000:
         raise DiceError("that is too many outcomes to draw; plot one --symbol at a time")
     else:
-        name, paint = ", ".join(symbols), draw.paint_bars
+        name, paint = ", ".join(symbols), charts.paint_bars
     frame = pd.DataFrame(
         [[p.numerator / p.denominator if p else 0 for p in row] for row in rows.values()],
         pd.Index(

@@ -82,7 +82,8 @@ def downloads(made: Exhibit) -> dict[str, bytes]:
         files[f"{label}.tex"] = _latex(made).encode()
     else:
         files |= {f"{label}.svg": made["svg"].encode(), f"{label}.png": b64decode(made["png"])}
-    return files | {name: text.encode() for name, text in made["files"].items()}
+    more = sorted(made["files"].items(), key=lambda file: (len(file[0]), file[0]))
+    return files | {name: text.encode() for name, text in more}
 
 
 def workbook(exhibits: Iterable[Exhibit], year: int) -> bytes:

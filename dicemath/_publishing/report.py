@@ -48,7 +48,9 @@ def build(
     parts = [
         f"# Dice report: {inert(pool)}",
         "A roll succeeds if it shows at least a *target number* (TN) of one symbol, and its other "
-        "symbols are side effects. Every chance is computed exactly and rounded only to be shown. "
+        "symbols are side effects. N is the number of dice that varies. Changes are in "
+        "percentage points: going from 50% to 60% is +10. Every chance is computed exactly "
+        "and rounded only to be shown. "
         'All the tables are in <a href="report.xlsx" download>one workbook</a>.',
     ]
     for number, (name, notebook) in enumerate(notebooks.items(), 1):
