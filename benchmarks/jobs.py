@@ -142,10 +142,23 @@ def oathsworn(who: str, pools: int, top: int) -> Form | None:
             before, total = now, size
         return rows
 
+    def bare() -> list[tuple[list[int], int]]:
+        from flint import ctx, fmpq_series
+
+        ctx.cap, rows = top, []
+        one = fmpq_series([0, 6, 4]) / fmpq_series([18, 0, -3])
+        fewer, running_sum = fmpq_series([1]), fmpq_series([1] * top)
+        for dice in range(1, pools + 1):
+            short = fewer * (one + fmpq_series([dice], 3)) * running_sum
+            fewer, total = fewer * one, int(short.denom())
+            safe, under = 2 ** (dice - 1) * (dice + 2) * total, 3**dice
+            rows.append(([safe - under * int(n) for n in short.numer().coeffs()], under * total))
+        return rows
+
     if who == "article":
         return None
-    die = _peer(who) if who != "dicemath" else None
-    return Form(ours if who == "dicemath" else theirs, decode)
+    die = _peer(who) if who in ("icepool", "dyce") else None
+    return Form({"dicemath": ours, "flint": bare}.get(who, theirs), decode)
 
 
 def genesys_check(who: str, times: int) -> Form | None:

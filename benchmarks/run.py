@@ -70,6 +70,8 @@ def peers() -> Iterator[Row]:
 def every_peer() -> Iterator[Row]:
     for name in JOBS:
         times = {who: 1000 * result["seconds"] for who, result in everyone(name).items()}
+        if name == "Oathsworn":  # Its target is missed, so show what the arithmetic alone allows.
+            times["bare FLINT"] = 1000 * agreeing(name, "dicemath", "flint")["flint"]["seconds"]
         slow = f"over {1000 * PATIENCE // 3}"
         yield {"job": name} | {
             who: slow if time == float("inf") else time for who, time in times.items()
@@ -187,7 +189,8 @@ def main() -> None:
             for row in part()
         ]
         recorded[name := part.__name__.replace("_", "-")] = rows
-        cells = [[*rows[0]], *([str(row.get(key, "")) for key in rows[0]] for row in rows)]
+        header = list({key: None for row in rows for key in row})
+        cells = [header, *([str(row.get(key, "")) for key in header] for row in rows)]
         print(f"\n{name}", *plain_table(cells, left=[0]), sep="\n", flush=True)
     print(f"\n{recorded['machine']}")
     if "--record" in sys.argv:

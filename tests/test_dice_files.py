@@ -45,6 +45,7 @@ def test_the_examples():
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("yes", "TRUE").replace("3", "3.0"),
         CLEAN.replace("yes", "x"),
+        CLEAN.replace(",3,", ",3.00E+00,"),
         CLEAN.replace("die,", "").replace("ember,", ""),
     ],
 )
@@ -128,6 +129,8 @@ def test_labels_are_skipped_unless_face_gives_the_values(tmp_path):
         ("die,hits\na,1.5\n", r"row 2, column 2 \('hits'\): expected a whole number"),
         ("die;hits\na;1.000\n", "1 or 1000"),
         ("die,hits\na,1\n,2\n", "row 3, column 1"),
+        ("die,hits\nember,1\nember.,2\n", "row 3, column 1.*almost 'ember'"),
+        ("die,hits\nember,1\nｅｍｂｅｒ,2\n", "almost 'ember'"),
         ("die,hits\na,1,2\n", "no name"),
         ("die,hits,Hits\na,1,2\n", "two columns"),
         ("die,probability\na,1\n", "output column"),

@@ -5,6 +5,7 @@ import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from os import PathLike
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from dicemath._input import sheets
 from dicemath._input.sheets import Rows
 from dicemath._text.errors import DiceError, listed, quoted, tidy, whole
 
-LABELS = {"face", "side", "note", "label", "comment", "description", "name", "id", "#"}
+LABELS = {"face", "side", "note", "label", "comment", "remark", "description", "name", "id", "#"}
 LABELS |= {label + "s" for label in LABELS} | {"no.", "face name", "face #", "side #"}
 YES = {"yes", "y", "true", "t", "x", "1", "✓", "✔", "ja", "oui", "sí", "wahr", "vrai", "verdadero"}
 NO = {"", "no", "n", "false", "f", "0", "-", "nein", "non", "falsch", "faux", "falso"}
@@ -119,10 +120,17 @@ def _dice(rows: Rows, default: str) -> tuple[list[Die], list[str]]:
     if not body:
         raise DiceError(f"there are no faces under the header in row {start + 1}")
     faces: dict[str, list[Face]] = {}
+    spellings: dict[str, str] = {}
     for number, cells in body:
         if cells == header:
             raise DiceError(f"row {number} repeats the header; keep only the first")
         name, face = _face(number, header, cells, symbols, default)
+        alike = re.sub(r"[\s.,;:]", "", unicodedata.normalize("NFKC", name)).casefold()
+        if (other := spellings.setdefault(alike, name)) != name:
+            raise DiceError(
+                f"row {number}, column {header.index('die') + 1} ('die'): {quoted(name)} is almost "
+                f"{quoted(other)}; spell them alike if they are one die, or more differently if not"
+            )
         if face.sides:
             faces.setdefault(name, []).append(face)
     if not faces:
@@ -189,8 +197,12 @@ def _face(
 
 
 def _whole(cell: str) -> int:
-    if not (match := _WHOLE.fullmatch(_number(cell))):
-        raise DiceError(f"expected a whole number, not {quoted(cell)}")
+    text = _number(cell)
+    if re.fullmatch(r"[-+]?\d(\.\d{1,15})?e[-+]?0?\d", text):  # as a spreadsheet may format it
+        text = str(Fraction(text))
+    if not (match := _WHOLE.fullmatch(text)):
+        hint = "; if the column holds labels, name it notes" * (not any(map(str.isdigit, text)))
+        raise DiceError(f"expected a whole number, not {quoted(cell)}{hint}")
     number = int(match[1])
     if number and match[2] == "000" and abs(number) < 1000:
         raise DiceError(f"{quoted(cell)} could be {number} or {1000 * number}; write one of those")
