@@ -135,7 +135,7 @@ OTHER = [
     ("abilities", {"max_dice": 3, "max_tn": 2}, "add-a-die", 1, "TN 1", F(1, 4)),
     (
         "abilities",
-        {"pool": "N ember", "dice_file": EMBER, "max_dice": 3},
+        {"dice_file": EMBER, "max_dice": 3},
         "add-a-die",
         1,
         "TN 1",

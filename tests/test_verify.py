@@ -15,12 +15,12 @@ from dicemath._text.errors import BuildError
 def test_everything_verifies(cli):
     checks = cli("verify", "--format", "json").json()["checks"]
     assert Counter(check["verdict"] for check in checks) == {
-        "reproduced": 445,
+        "reproduced": 450,
         "fitted": 22,
         "approximate": 9,
         "erratum": 2,
         "not-reproduced": 2,
-        "not-checked": 5,
+        "not-checked": 6,
     }
     assert all(bool(check["reason"]) == (check["verdict"] != "reproduced") for check in checks)
     assert "27.12%" in cli("verify").out

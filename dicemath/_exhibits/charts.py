@@ -84,6 +84,7 @@ def paint_bars(axes: Axes, frame: pd.DataFrame, label: str, style: str) -> None:
         look: Any = {"color": FILLS[n % 8], "hatch": HATCHES[n % 8], "edgecolor": INK}
         handles.append(axes.bar(places, _floats(column, style), width, linewidth=0.5, **look))
     names = [str(name).replace("-", "−", str(name).startswith("-")) for name in frame.index]
+    names = [name.replace(" or more", "+") for name in names]
     step = ceil(sum(len(name) + 1.5 for name in names) / 52)
     ticks = range(len(names))[::-step]
     axes.set_xticks(ticks, [names[tick] for tick in ticks])

@@ -144,7 +144,10 @@ def exhibit(
     if compare:
         made["notes"] = _compared(label, header, rows, shown)
     if len(shown) < len(rows):
-        made["notes"].append(f"The first {len(shown)} of {len(rows):,} rows; the CSV has them all.")
+        part = f"The first {len(shown)} of {len(rows):,} rows"
+        part += f", and 10 of {len(header)} columns" * (len(header) > 10)
+        made["notes"].append(f"{part}; the CSV has them all.")
+        header, shown = header[:10], [row[:10] for row in shown]
     return made | {"kind": "Table", "header": header, "rows": shown, "keys": frame.index.nlevels}
 
 
@@ -158,7 +161,10 @@ def html(made: Exhibit, name: str, image: str, footer: str = "") -> str:
     else:
         table = html_table(made["header"], made["rows"], made["keys"])
         region = f'role="region" tabindex="0" aria-label="{name}"'
-        body = f'<div class="scroll" style="overflow-x:auto" {region}>{table}</div>'
+        # On paper nothing scrolls, so the type shrinks to fit this many characters across.
+        across = sum(min(max(5, *map(len, column)), 16) + 2 for column in zip(*made["rows"]))
+        style = f"overflow-x:auto;--across:{across}"
+        body = f'<div class="scroll" style="{style}" {region}>{table}</div>'
     body += "".join(f'<p class="remark">{inert(note)}</p>' for note in made["notes"]) + footer
     if made["folded"]:
         body = f"<details><summary>{caption}</summary>{body}</details>"

@@ -21,6 +21,8 @@ from dicemath._input.dice_file import load_all
 from dicemath._input.notation import Parser
 from dicemath._text.errors import DiceError, find, listed, quoted, whole
 
+Names = str | Sequence[str]  # one, or a list of them
+
 MOST_DICE = 40
 MOST_LEVELS = 80  # beyond these, a table takes every second, third, ... value
 MOST_TARGETS = 14
@@ -45,10 +47,22 @@ def parameter(name: str) -> Iterator[None]:
         raise DiceError(f"{name}: {error}") from None
 
 
-def _own(dice_file: str | Sequence[str], sheet: str) -> list[Die]:
+def _own(dice_file: Names, sheet: str) -> list[Die]:
     paths = dice_file if isinstance(dice_file, list | tuple) else [str(dice_file)] * bool(dice_file)
     with parameter("dice_file"):
         return load_all(list(paths), str(sheet) or None, lambda _: None)
+
+
+def _one_die(name: str, own: list[Die], cancel: Names) -> tuple[str, Names]:
+    """The pool of the die named, or of the file's only die, or of the spiral die; and its pairs."""
+    known = {die.name: die for die in own} or box()
+    with parameter("die"):
+        if not name and len(own) > 1:
+            raise DiceError(f"choose one of {listed(map(quoted, known), 'or')}")
+        die = known[find("die", str(name) or (own[0].name if own else "spiral"), known)]
+    if not cancel and {*spiral.CANCEL} <= {*die.symbols}:
+        cancel = ":".join(spiral.CANCEL)
+    return f"N {die.name}" if die.name[0].isalpha() else f'N "{die.name}"', cancel
 
 
 def _thinned(values: range, most: int) -> range:
@@ -65,9 +79,9 @@ class Study:
     def __init__(
         self,
         pool: str,
-        dice_file: str | Sequence[str] = "",
+        dice_file: Names = "",
         sheet: str = "",
-        cancel: str | Sequence[str] = "",
+        cancel: Names = "",
         success: str = "",
         max_dice: int = 7,
         max_tn: int | None = None,
@@ -75,6 +89,9 @@ class Study:
         own = _own(dice_file, sheet)
         if not own and "ember" in str(pool).lower():
             own, cancel = [EMBER], cancel or "boons:banes"
+        if pool == "":
+            with parameter("pool"):
+                pool, cancel = _one_die("", own, cancel)
         self.pool, self._box = pool, box(own)
         self.sizes = range(1, whole("max_dice", max_dice, 1, MOST_DICE) + 1)
         self._rolls = cache(self._make)
@@ -117,21 +134,18 @@ class Study:
             and self.roll(0).mean("hits") == 0
         )
 
+    @property
+    def like(self) -> str:
+        """How a caption leads in to the article's table."""
+        return "The" if self.original else "Laid out like the"
+
     @classmethod
     def of_die(
         cls, die: str, dice_file: str, cancel: str, success: str, max_dice: int, max_tn: int = 7
     ) -> "Study":
-        """Pools of one die: the one named, or the file's only die, or the spiral die."""
-        own = _own(dice_file, "")
-        with parameter("die"):
-            if not die and len(own) > 1:
-                raise DiceError(f"choose one of {listed(quoted(d.name) for d in own)}")
-            known = {d.name: d for d in own} or box()
-            chosen = known[find("die", str(die) or (own[0].name if own else "spiral"), known)]
-        if not cancel and {*spiral.CANCEL} <= {*chosen.symbols}:
-            cancel = ":".join(spiral.CANCEL)
-        name = chosen.name if chosen.name[0].isalpha() else f'"{chosen.name}"'
-        return cls(f"N {name}", dice_file, "", cancel, success, max_dice, max_tn)
+        """Pools of one die, as the chapters of Part II take it."""
+        pool, pairs = _one_die(die, _own(dice_file, ""), cancel)
+        return cls(pool, dice_file, "", pairs, success, max_dice, max_tn)
 
     @staticmethod
     def one(symbol: str) -> str:

@@ -9,7 +9,7 @@ from dicemath._engine.conditions import Condition, at_least, at_most
 from dicemath._games import spiral
 from dicemath._input.notation import roll
 from dicemath._published.records import ROUGHLY, Found, Record, compare
-from dicemath._text.numbers import decimal, percent
+from dicemath._text.numbers import decimal, percent, points
 
 POOLS = TARGETS = range(1, 8)
 SIX_OUTCOMES = {
@@ -55,6 +55,17 @@ def finder() -> Callable[[Record], Found]:
             f"{decimal(ratio, 0)} times, with {n} dice at TN {tn}", decimal(ratio, 0) == "25"
         )
 
+    def halves() -> Found:
+        pairs = [(p(n, tn), p(n, tn - 1)) for n, tn in grid if 2 <= tn <= 6]
+        chance = _cases([2 * (1 - b) <= 1 - a for a, b in pairs], lambda share: share > half)
+        odds = every([2 * (1 - b) * a <= (1 - a) * b for a, b in pairs if a])
+        both = f"the chance {chance.computed}; failures per success {odds.computed}"
+        return Found(both, chance.agrees)
+
+    def swings() -> Found:
+        sizes = [p(n - 1, tn - 1) - p(n, tn) for n, tn in grid if n > 1]
+        return Found(f"from {points(min(sizes))} to {points(max(sizes))} points", False)
+
     def opened() -> Found:
         least = min((tn for n, tn in grid if not p(n, tn) and p(n + 1, tn)), default=0)
         return Found(f"TN {least}+", least == 3)
@@ -74,10 +85,7 @@ def finder() -> Callable[[Record], Found]:
     half, both = Fraction(1, 2), [at_least(1, "spares"), at_least(1, "spirals")]
     claims: dict[str, Callable[[], Found | Fraction]] = {
         "never-both": lambda: every([not pool(n).chance(*both) for n in POOLS]),
-        "halves-failure": lambda: _cases(
-            [2 * (1 - p(n, tn - 1)) <= 1 - p(n, tn) for n, tn in grid if 2 <= tn <= 6],
-            lambda share: share > half,
-        ),
+        "halves-failure": halves,
         "extreme-hit": extreme,
         "extra-die": lambda: _cases(
             [p(n + 1, tn) < p(n, tn - 1) for n, tn in grid], lambda share: share > half
@@ -89,6 +97,7 @@ def finder() -> Callable[[Record], Found]:
         "trade-two": lambda: _cases(
             [p(n - 2, tn - 1) > p(n, tn) for n, tn in grid if n > 2], lambda share: 0 < share < 0.3
         ),
+        "trade-size": swings,
         "bow-minor": lambda: p(3, bow[0]),
         "bow-moderate": lambda: p(3, bow[1]),
         "bow-severe": lambda: p(3, bow[2]),
@@ -98,6 +107,9 @@ def finder() -> Callable[[Record], Found]:
         "twelve-hits": lambda: _roughly(p(6, 12), Fraction(1, 50_000), True),
         "fourteen-hits": lambda: _roughly(p(7, 14), Fraction(1, 250_000), True),
         "lethal-seven": lambda: _roughly(p(7, 5 + bow[3]), Fraction(1, 2500), True),
+        "evenly-matched": lambda: every(
+            [pool(n).mean("spares") == pool(n).mean("spirals") for n in POOLS]
+        ),
         "reliability": lambda: every(
             [
                 p(n, 1, "spares") < p(n, 1, "spirals")

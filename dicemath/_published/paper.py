@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import accumulate, product
-from math import perm
+from math import comb, perm
 
 from dicemath._games.oathsworn import recurrences, rolls, rules
 from dicemath._games.oathsworn.counting import counts_by_sum, failures
@@ -25,6 +25,9 @@ def finder() -> Callable[[Record], Found]:
     def holds(cases: Iterable[bool]) -> Found:
         results = list(cases)
         return Found(f"holds in {sum(results)} of {len(results)} cases tried", all(results))
+
+    def initial(n: int) -> Iterable[str]:
+        return map("".join, product(sorted({*map(rolls.mark, white)}), repeat=n))
 
     def running(roll: str) -> Iterable[int]:
         return accumulate(sum(value for value, _ in stage) for stage in rolls.stages(roll))
@@ -58,13 +61,29 @@ def finder() -> Callable[[Record], Found]:
         "three-dice-oeis": lambda: ["not searched"],
         "least-sum": lambda: holds(S(n, k) == n * (k == n - 1) for n, k in pairs if k < n),
         "next-sum": lambda: holds(S(n, n) == 1 + 2 * n * (n - 1) for n in DICE),
+        "next-sum-cases": lambda: holds(
+            sum(mark in roll for roll in rolls.list_rolls(n, n)) == n * (n - 1)
+            for n in DICE[:5]
+            for mark in "2②"
+        ),
         "split": lambda: holds(S(n, k) == OZ(n, k) + NZ(n, k) for n, k in pairs),
         "equation-1": lambda: holds(S(n, k) == recurrences.S(n, k) for n, k in pairs if k > n > 3),
         "equation-2": lambda: holds(OZ(n, k) == n * NZ(n - 1, k) for n, k in pairs),
         "equation-3": lambda: holds(OZ(n, k) == n * (S(n - 1, k) - OZ(n - 1, k)) for n, k in pairs),
+        "equation-3-twice": lambda: holds(
+            OZ(n, k) == n * S(n - 1, k) - n * (n - 1) * (S(n - 2, k) - OZ(n - 2, k))
+            for n, k in pairs
+            if n > 2
+        ),
         "equation-4": lambda: holds(
             OZ(n, k) == sum((-1) ** (i + 1) * perm(n, i) * S(n - i, k) for i in range(1, n))
             for n, k in pairs
+        ),
+        "fail-small": lambda: [r for n in (1, 2) for r in initial(n) if set(r) == {"0"}],
+        "fail-blanks": lambda: holds(
+            sum(roll.count("0") == m for roll in initial(n)) == comb(n, m) * 3 ** (n - m)
+            for n in DICE[:6]
+            for m in range(n + 1)
         ),
         "fail-sum": lambda: holds(fails[n] == recurrences.fails(n) for n in DICE[1:]),
         "fail-formula": lambda: holds(fails[n] == 4**n - n * 3 ** (n - 1) - 3**n for n in DICE[2:]),
