@@ -58,7 +58,9 @@ def cell(made, row, column):
 def test_saved_without_outputs_and_with_one_parameters_cell(name):
     code = [cell for cell in NOTEBOOKS[name]["cells"] if cell["cell_type"] == "code"]
     assert not any(cell["outputs"] or cell["execution_count"] for cell in code)
-    assert [cell["metadata"].get("tags") for cell in code if cell["metadata"]] == [["parameters"]]
+    assert [cell["metadata"]["tags"] for cell in code if "tags" in cell["metadata"]] == [
+        ["parameters"]
+    ]
 
 
 def test_every_notebook_is_in_the_book():
