@@ -224,6 +224,27 @@ def test_a_plot_replaces_only_a_plot(cli, tmp_path, question):
     assert (cli(*arguments).status, path.read_text()) == (2, "mine")
 
 
+@pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
+def test_a_plot_that_was_edited_is_kept(cli, tmp_path, kind):
+    path = tmp_path / f"a.{kind}"
+    assert (
+        cli("odds", "d6!", "--plot", path).status == cli("odds", "d4", "--plot", path).status == 0
+    )
+    path.write_bytes(path.read_bytes().replace(b"made with", b"Made with", 1))
+    assert cli("odds", "d8", "--plot", path).status == 2
+
+
+def test_a_symbol_with_no_answer_is_left_out(cli, tmp_path):
+    (file := tmp_path / "tug.csv").write_text("hits,boons,explodes\n0,1,x\n0,-1,x\n1,0,\n")
+    assert "Left out: explosions can push 'boons'" in cli("odds", "tug", "--dice-file", file).out
+
+
+def test_outcomes_take_a_die_that_only_rerolls(cli, tmp_path):
+    (file := tmp_path / "r.csv").write_text("hits,explodes\n0,x\n1,\n2,\n")
+    cli("outcomes", "r", "--dice-file", file, "--min", 1, "--max", 1, "--out", tmp_path)
+    assert (tmp_path / "r-1.csv").read_text() == "dice,hits,probability\n1,1,0.5\n1,2,0.5\n"
+
+
 def test_notebooks_keep_a_readers_changes(cli, tmp_path):
     assert cli("notebooks", tmp_path).status == 0
     (tmp_path / "redraws.ipynb").write_text("mine")

@@ -40,6 +40,8 @@ def test_the_examples():
         CLEAN.encode("utf-8-sig"),
         ("Mes dés, première édition\n\n" + CLEAN).encode("cp1252"),
         "Version,2\n" + CLEAN,
+        "Die\n" + CLEAN.replace("die,", "").replace("ember,", ""),
+        "Die,My ember\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.upper().replace(",", " , ").replace("\n", "\r\n,,,\r\n"),
         CLEAN.replace("\n", "\r"),
@@ -99,6 +101,27 @@ def test_a_cell_with_no_value_is_not_read_as_zero(tmp_path, cell):
         faces(workbook(tmp_path / "a.xlsx", {"Dice": [*ROWS, ["ember", 1, cell]]}))
 
 
+def test_a_merged_cell_counts_in_each_row(tmp_path):
+    book = openpyxl.Workbook()
+    for cell in ("hits", 0, 1):
+        book.active.append([cell])
+    book.active.merge_cells("A3:A4")
+    book.save(path := tmp_path / "m.xlsx")
+    assert roll("m", read_dice(path)).mean() == F(2, 3)
+
+
+@pytest.mark.parametrize(
+    ("content", "remark"),
+    [
+        ("hits,boons\n1,\n,1\n,\n", "row 4 is empty"),
+        ("die,qty,hits\na,5,0\na,1,1\n", "name it count"),
+    ],
+)
+def test_what_may_be_misread_gets_a_notice(content, remark):
+    parse(content.encode(), "a.csv", None, (notices := []).append)
+    assert remark in notices[0] and "with 2 sides" in notices[0]
+
+
 def test_huge_workbooks_are_refused_before_they_are_read(tmp_path):
     book = openpyxl.Workbook()
     book.active["A1"], book.active["XFD1048576"] = "hits", 1
@@ -131,6 +154,9 @@ def test_labels_are_skipped_unless_face_gives_the_values(tmp_path):
         ("die,hits\na,1\n,2\n", "row 3, column 1"),
         ("die,hits\nember,1\nember.,2\n", "row 3, column 1.*almost 'ember'"),
         ("die,hits\nember,1\nｅｍｂｅｒ,2\n", "almost 'ember'"),
+        ('die,hits,notes\na,1,"big\na,0,x\n', "row 2, column 3: a stray quote"),
+        ('hits,notes\n0,"\n1,hit\n1,"\n', "stray quote"),
+        ("face,count,hits\nblank,2,0\nhit,3,1\nTotal,5,\n", "row 4, column 1: a row of totals"),
         ("die,hits\na,1,2\n", "no name"),
         ("die,hits,Hits\na,1,2\n", "two columns"),
         ("die,probability\na,1\n", "output column"),

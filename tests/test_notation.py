@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dicemath import DiceError, Die, at_least, roll
+from dicemath import DiceError, Die, Face, at_least, roll
 
 
 @pytest.mark.parametrize(
@@ -69,6 +69,28 @@ def test_any_name_can_be_rolled(name):
 def test_refusals(notation, message):
     with pytest.raises(DiceError, match=message):
         roll(notation)
+
+
+def test_names_do_not_get_in_the_way_of_notation():
+    die = Die("fire die", [{"d": 1}])
+    assert roll("2 FIRE   die + d 6", die).mean("value") * 2 == 7
+
+
+def test_an_automatic_triumph_is_a_success_too():
+    assert roll("1 triumph + 2 boost").chance(at_least(1, "success")) == 1
+
+
+@pytest.mark.parametrize(
+    "faces", [6, {1: 2}, [{"Hits": 1, "hits": 2}], [Face(1, 1, "no")], [1.5], []]
+)
+def test_faces_that_could_be_misread_are_refused(faces):
+    with pytest.raises(DiceError):
+        Die("x", faces)
+
+
+def test_two_dice_cannot_share_a_name():
+    with pytest.raises(DiceError, match="more than one"):
+        roll("x", [Die("x", [1]), Die("X", [2])])
 
 
 def test_a_mistake_is_pointed_at():

@@ -219,6 +219,13 @@ def test_a_whole_deck_can_be_drawn_but_no_more():
         oathsworn_chance("19 white", 1, cards=True)
 
 
+@pytest.mark.parametrize("pool", ["10 yellow", "2 yellow + 2 red", "3 yellow + 1 black"])
+@pytest.mark.parametrize("discards", ["", "0,0,1,2,3*,3"])
+def test_the_promised_card_pools_fit_the_budget(pool, discards):
+    options = {"cards": True, "discards": {"yellow": discards}}
+    assert oathsworn_chance(pool, 15, redraws=3, **options) > oathsworn_chance(pool, 15, **options)
+
+
 def test_past_the_budget_blanks_only_still_answers():
     pool = "2 white + 3 yellow + 3 red + 2 black"
     with pytest.raises(DiceError, match=r"budget.*--policy blanks"):

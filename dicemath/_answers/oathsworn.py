@@ -52,14 +52,15 @@ def _read_pool(pool: str) -> tuple[list[Mix], int]:
             raise DiceError(
                 "'best' chooses the number of white dice only, as in best white + 1 red"
             )
-    whole("the number of dice", sum(mixes[-1]), 1, play.MAX_DICE)
+    counted = "the number of dice" + ", with ten white for best," * (len(mixes) > 1)
+    whole(counted, sum(mixes[-1]), 1, play.MAX_DICE)
     return [mix for mix in mixes if any(mix)], bonus
 
 
 def _by_colour(option: str, given: Faces) -> list[list[Side]]:
     faces: list[list[Side]] = [[] for _ in COLOURS]
     entries = [f"{c}={text}" for c, text in given.items()] if isinstance(given, Mapping) else given
-    for entry in [entries] if isinstance(entries, str) else entries:
+    for entry in entries if isinstance(entries, list | tuple) else [entries]:
         name, equals, text = str(entry).partition("=")
         if not equals:
             raise DiceError(f"{option} takes COLOUR=FACES, as in white=0,1,2*, not {quoted(name)}")
@@ -147,7 +148,11 @@ class Question:
         if len(self.mixes) == 1 and not self.rules.redraws:  # only then is there one way to play
             for row, more in pairwise(rows):
                 row["exactly"] = row["probability"] - more["probability"]
-        return self.about | {"defence": defence, "losses": rows}
+        return self.about | {
+            "defence": defence,
+            "no_loss": 1 - rows[0]["probability"],
+            "losses": rows,
+        }
 
     def _reach(self) -> int:
         """How far a table goes: every die at its best, and two more."""

@@ -52,7 +52,8 @@ def distributions(
     if up_to is None and len(tables) > 1 and all(len(t.symbols) == 1 for t in tables):
         ends = [end for table in tables if table.tail for end in table.tail.at_least.values()]
         if ends and not any(table.tail and table.tail.at_most for table in tables):
-            up_to = max(*(end - 1 for end in ends), *(max(table) for table in tables))
+            lasts = [last for table in tables if (last := max(table)) < max(ends) + 200]
+            up_to = max(max(ends) - 1, *lasts)
             return distributions(rolls, symbols, given, up_to, exactly)
     for table in tables:
         _check_output(len(table), table.total.bit_length() * exactly)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, compress, groupby, repeat
+from math import inf
 from operator import add, truediv
 
 from flint import fmpz_poly
@@ -12,7 +13,6 @@ from dicemath._engine.die import Dice, Die
 from dicemath._engine.limits import MAX_DICE, check_size
 from dicemath._engine.parts import Axis, Terms
 from dicemath._games.box import Cancel, cancelling
-from dicemath._games.oathsworn import rules
 from dicemath._text.errors import DiceError, quoted, whole
 from dicemath._text.numbers import Share, exact, significant
 from dicemath._text.tables import csv_line
@@ -30,12 +30,14 @@ class Outcomes:
     def __init__(self, die: Die, cancel: Cancel, least: int, most: int, exact: bool) -> None:
         whole("--min", least, 0, MAX_DICE)
         whole("--max", most, least, MAX_DICE)
-        if die in rules.DICE or any(face.explodes for face in die.faces):
-            raise DiceError(f"{quoted(die.name)} explodes, so its outcomes never end; use odds")
         self.die, self.sizes, self.exact = die, range(least, most + 1), exact
         pairs = {s: pair for pair in cancelling([die], cancel, [*die.symbols]) for s in pair}
         owners = [Axis(*pairs.get(symbol, [symbol])) for symbol in die.symbols]
         self.axes = list(dict.fromkeys(owners))
+        if any(inf in map(abs, Dice(die._faces, 1).span(axis)) for axis in self.axes):
+            raise DiceError(f"{quoted(die.name)} explodes, so its outcomes never end; use odds")
+        # A face that explodes but shows nothing is only a reroll.
+        self._sides = sum(face.sides for face in die.faces if not face.explodes)
         # Each column is an axis, times a sign, and floored at 0 if its symbol is cancelled.
         self._columns = [
             (self.axes.index(a), a.of({s: 1}), s in pairs) for s, a in zip(die.symbols, owners)
@@ -83,7 +85,7 @@ class Outcomes:
     def _lines(self, dice: int, rows: Rows) -> Iterator[bytes]:
         header = ["dice", *self.die.symbols, "probability", *["ways", "total"] * self.exact]
         yield csv_line(header).encode()
-        total, shape, last = self.die.sides**dice, self._shape(dice), len(self.axes) - 1
+        total, shape, last = self._sides**dice, self._shape(dice), len(self.axes) - 1
         # Dividing integers rounds correctly, so a float serves until it would underflow.
         floats = total.bit_length() < 1000
         ending = ("%.15g" if floats else "%s") + f",%s,{exact(total)}" * self.exact + "\n"

@@ -78,7 +78,10 @@ def distribution_panel(answers: Sequence[Answer]) -> Panel:
     title = listed(a["pool"] for a in answers) + _given(first)
     if not alone:
         symbols, chances = side_by_side(answers)
-        rows = [[*map(str, key), *(percent(p or 0) for p in row)] for key, row in chances.items()]
+        rows = [
+            [*map(str, key), *("" if p is None else percent(p) for p in row)]
+            for key, row in chances.items()
+        ]
         return Panel(title, None, [[*symbols, *(a["pool"] for a in answers)], *rows], (), notes)
     symbols, table = first["symbols"], table_rows(first)
     header, rows = [*symbols, "chance"], [[*map(str, cells), percent(p)] for cells, p in table]
@@ -98,13 +101,13 @@ def distribution_panel(answers: Sequence[Answer]) -> Panel:
 def side_by_side(answers: Sequence[Answer]) -> tuple[list[str], dict[Key, list[Exact | None]]]:
     """The names of the first columns, and for each outcome its chance in every pool."""
     columns = [{tuple(cells): p for cells, p in table_rows(answer)} for answer in answers]
-    keys = sorted({key for column in columns for key in column}, key=_order)
+    keys = sorted({key for column in columns for key in column}, key=row_order)
     alike = all(answer["symbols"] == answers[0]["symbols"] for answer in answers)
     symbols = answers[0]["symbols"] if alike else ["outcome"]
     return symbols, {key: [column.get(key) for column in columns] for key in keys}
 
 
-def _order(key: Key) -> tuple[int, Key]:
+def row_order(key: Key) -> tuple[int, Key]:
     if isinstance(key[0], int):
         return 1, key
     return 0 if key[0] == "miss" or "or less" in key[0] else 2, key
@@ -120,20 +123,27 @@ def advice_text(row: Answer) -> str:
         return f"spend a token on the {_reroll(row['reroll'])}"
     if row["action"] == "resolve":
         return "resolve the criticals first"
-    return "stop: the target is reached" if row["probability"] else "stop: nothing can reach it"
+    return (
+        "stop: the target is reached"
+        if row["probability"]
+        else "stop: no allowed reroll can reach it"
+    )
 
 
 def oathsworn_panel(answer: Answer) -> Panel:
     extras = [f"{answer['bonus']:+} in all"] * bool(answer["bonus"])
     extras += [f"{answer['empower']} Empower"] * bool(answer["empower"])
+    policy = "best play" if answer["policy"] == "best" else "blanks only"
     if redraws := answer["redraws"]:
-        policy = "best play" if answer["policy"] == "best" else "blanks only"
         extras.append(f"{redraws} redraw{'s' * (redraws > 1)} ({policy})")
     title = ", ".join([f"{answer['asked']} ({'cards' if answer['cards'] else 'dice'})", *extras])
     if "target" in answer:
         title += f": at least {answer['target']}"
         if "action" in answer:
-            name, notes = "token on", [f"Best play: {advice_text(answer)}."]
+            name, notes = (
+                "token on",
+                [f"{policy.capitalize()}: {advice_text(answer)}."],
+            )
             choices = {_reroll(option): option["probability"] for option in answer["options"]}
         elif len(answer["choices"]) > 1:
             name, notes = "pool", [f"Best pool: {answer['pool']}."]
@@ -153,6 +163,7 @@ def oathsworn_panel(answer: Answer) -> Panel:
     if "defence" in answer:
         title += f": against defence {answer['defence']}"
         columns = {"hit points": [f"{entry['hit_points']} or more" for entry in entries], **columns}
+        notes.append(f"No hit point is lost {percent(answer['no_loss'])} of the time.")
     columns["chance"] = list(map(percent, chances))
     if entries[0].get("exactly") is not None:
         columns["just that many"] = [percent(entry["exactly"]) for entry in entries[:-1]] + [""]

@@ -89,8 +89,13 @@ def _oathsworn(args: Namespace) -> None:
     elif args.format == "csv":
         rows = answer.get("losses") or answer.get("targets") or [answer]
         keys = [key for key in ("hit_points", "target", "pool") if key in rows[0]]
-        print_csv([[*keys, "probability"]])
-        print_csv([*map(row.get, keys), significant(row["probability"])] for row in rows)
+        more = {"exactly": "defence" in answer, "advice": "action" in rows[0]}
+        print_csv([[*keys, "probability", *filter(more.get, more)]])
+        for row in rows:
+            cells = [*map(row.get, keys), significant(row["probability"])]
+            if more["exactly"]:
+                cells.append(None if row["exactly"] is None else significant(row["exactly"]))
+            print_csv([[*cells, panels.advice_text(row)] if more["advice"] else cells])
     else:
         print_panels([panels.oathsworn_panel(answer)])
 

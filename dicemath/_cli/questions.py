@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from itertools import product
 
 from dicemath._answers import odds, panels
 from dicemath._answers.odds import Answer
@@ -34,6 +35,9 @@ class Odds:
         symbols = [symbol for pool in others for symbol in Parser(pool, known).roll().symbols]
         self.rolls = [parser.roll(args.cancel, symbols) for parser in parsers]
         self.args = args
+        for roll, symbol in product(self.rolls, args.symbol):
+            roll._reading(symbol)
+        self.left_out: list[str] = []
         self.conditions, self.given = _conditions(args, ""), _conditions(args, "given_")
 
     def answers(self) -> list[Answer]:
@@ -51,14 +55,22 @@ class Odds:
                 shown.setdefault(symbol, []).append(roll)
         if sum(map(len, shown.values())) == len(self.rolls):
             return [self.answers()]
-        up_to = self.args.up_to
-        return [odds.distributions(rolls, [s], self.given, up_to) for s, rolls in shown.items()]
+        tables, self.left_out = [], []
+        for symbol, rolls in shown.items():
+            try:
+                tables.append(odds.distributions(rolls, [symbol], self.given, self.args.up_to))
+            except DiceError as error:
+                self.left_out.append(str(error))
+        if not tables:
+            raise DiceError(self.left_out[0])
+        return tables
 
     def panels(self) -> list[panels.Panel]:
         if self.conditions:
             return [panels.chance_panel(self.answers())]
         tables = [self.answers()] if self.args.symbol else self.each_symbol()
-        return list(map(panels.distribution_panel, tables))
+        left_out = [panels.Panel(f"Left out: {reason}.") for reason in self.left_out]
+        return [*map(panels.distribution_panel, tables), *left_out]
 
 
 def oathsworn(args: Namespace, targets: Sequence[int] = ()) -> Answer:
@@ -84,4 +96,8 @@ def one_die(name: str, dice: Sequence[Die]) -> Die:
     part = pool.parts[0][1] if len(pool.parts) == 1 and pool.parts[0][0] > 0 else None
     if not isinstance(part, Dice) or part.count != 1 or pool.constant:
         raise DiceError(f"expected one die, such as spiral or d6, not {quoted(name)}")
-    return parser.used[0] if parser.used else Die(name, [Face(*face) for face in part.faces])
+    return (
+        parser.used[0]
+        if parser.used
+        else Die(name.replace("%", "100"), [Face(*face) for face in part.faces])
+    )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 from math import inf
 from typing import NamedTuple
+from unicodedata import category
 
 from dicemath._engine import limits
 from dicemath._engine.parts import Axis, Factor, Terms
@@ -12,7 +13,7 @@ from dicemath._text.errors import DiceError, quoted, tidy, whole
 from dicemath._text.tables import html_table
 
 VALUE = "value"  # the symbol of a die that has only numbers
-RESERVED = ("dice", "probability", "ways", "total", "pool", "outcome")  # our output columns
+RESERVED = ("dice", "probability", "ways", "total", "pool", "outcome", "chance")  # output columns
 
 
 class Face(NamedTuple):
@@ -29,7 +30,7 @@ def check_name(kind: str, name: object) -> str:
         raise DiceError(f"a {kind} needs a name, not {name!r}")
     if len(text) > limits.MAX_NAME:
         raise DiceError(f"the name {quoted(text)} is longer than {limits.MAX_NAME} characters")
-    if any(c < " " or "\x7f" <= c <= "\x9f" or "\ud800" <= c <= "\udfff" for c in text):
+    if any(category(c) in ("Cc", "Cs") or c in "\ufffe\uffff" for c in text):
         raise DiceError(f"the name {quoted(text)} holds a control character")
     if kind == "symbol" and text in RESERVED:
         raise DiceError(f"a symbol cannot be named {quoted(text)}, which is an output column")
@@ -45,6 +46,8 @@ class Die:
 
     def __init__(self, name: str, faces: Iterable[Face | Mapping[str, int] | int]) -> None:
         self.name = check_name("die", name)
+        if isinstance(faces, Mapping | str) or not isinstance(faces, Iterable):
+            raise DiceError(f"the faces of {quoted(self.name)} must be a list, such as [1, 2, 3]")
         names: dict[str, str] = {}
         kinds: Counter[tuple[frozenset[tuple[str, int]], bool]] = Counter()
         for number, given in enumerate(faces, 1):
@@ -57,7 +60,13 @@ class Die:
                 if key not in names:
                     names[key] = check_name("symbol", key)
                 if whole(f"{key} on face {number}", value, -limits.MAX_VALUE, limits.MAX_VALUE):
+                    if names[key] in shown:
+                        raise DiceError(f"face {number} has {quoted(names[key])} twice")
                     shown[names[key]] = int(value)
+            if explodes not in (True, False):
+                raise DiceError(
+                    f"explodes on face {number} must be True or False, not {explodes!r}"
+                )
             sides = whole(f"the count of face {number}", sides, 1, limits.MAX_VALUE)
             kinds[frozenset(shown.items()), bool(explodes)] += sides
         self.symbols = tuple(dict.fromkeys(names.values())) or (VALUE,)

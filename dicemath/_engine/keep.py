@@ -50,7 +50,8 @@ def keep_highest(kinds: Sequence[tuple[fmpz_poly, int]], keep: int) -> fmpz_poly
     bits = sum(count * log2(int(poly(1))) for poly, count in kinds)
     check_size(keep * length, bits, 8)
     steps = 150 if len(kinds) == 1 else 20 * len(kinds) * keep * (len(kinds) - keep + 1)
-    check_work(keep * length**2 * (bits / 64 + 1) * (steps if keep > 1 else 5))
+    values = min(length, sum(sum(map(bool, poly.coeffs())) for poly in polys))
+    check_work(keep * length * values * (bits / 64 + 1) * (steps if keep > 1 else 5))
     result, belows = fmpz_poly(), [fmpz(0)] * len(polys)
     for v in range(length):
         if any(poly[v] for poly in polys):

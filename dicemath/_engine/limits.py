@@ -31,8 +31,8 @@ def check_size(terms: int, bits: float, copies: float) -> None:
     size = min(terms, 10**30) * (bits / 8 + 40) * copies
     if size > 10_000_000 and size > _memory():
         raise DiceError(
-            f"the result is too large: it needs about {size / 1e9:,.1f} GB of memory, "
-            f"and the limit is {_memory() / 1e9:.2g} GB; {ADVICE}"
+            f"the result is too large: it needs about {size / 1e6:,.0f} MB of memory, "
+            f"and the limit is {_memory() / 1e6:,.0f} MB; {ADVICE}"
         )
 
 

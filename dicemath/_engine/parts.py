@@ -79,10 +79,12 @@ class Pool:
         for sign, part in self.parts:
             own = axes if sign > 0 else [-axis for axis in axes]
             # A part reaches the cap, whatever the others roll, once it makes up for their least.
-            own_caps = [
-                cap if cap is None else int(cap - self.span(axis)[0] + part.span(mine)[0])
-                for axis, mine, cap in zip(axes, own, caps)
-            ]
+            own_caps = caps
+            if self.constant or len(self.parts) > 1:
+                own_caps = [
+                    cap if cap is None else int(cap - self.span(axis)[0] + part.span(mine)[0])
+                    for axis, mine, cap in zip(axes, own, caps)
+                ]
             factors += part.factors(own, own_caps)
         if self.constant:
             shift = tuple(axis.of(self.constant) for axis in axes)

@@ -109,13 +109,18 @@ class Roll:
         return Shape(view.factors(caps), len(caps)) if set(caps) == {None} else None
 
     def _reading(self, symbol: str | None) -> Reading:
-        if symbol is None:
+        if symbol is None and len(self.symbols) == 1:
+            symbol = self.symbols[0]
+        elif symbol is None:
             symbol, *others = self._shown()
             if others:
                 names = listed(map(quoted, self._shown()), "or")
                 raise DiceError(f"{quoted(self.notation)} has several symbols; name one: {names}")
         if symbol not in self.symbols:
-            symbol = find("symbol", symbol, self.symbols)
+            try:
+                symbol = find("symbol", symbol, self.symbols)
+            except DiceError as error:
+                raise DiceError(f"{quoted(self.notation)}: {error}") from None
         if symbol not in self._readings:
             self._readings[symbol] = reading(self._pool, self._cancel, symbol)
         return self._readings[symbol]

@@ -44,16 +44,19 @@ class Reading(NamedTuple):
 
 
 def reading(pool: Pool, cancel: Iterable[tuple[str, str]], symbol: str) -> Reading:
-    axis = next((Axis(*pair) for pair in cancel if symbol in pair), Axis(symbol))
+    axis = Axis(symbol)
+    for pair in cancel:
+        axis = Axis(*pair) if symbol in pair else axis
     low, high = pool.span(axis)
     if low == -inf:
         if high == inf:
             raise DiceError(
                 f"explosions can push {quoted(symbol)} both up and down, so its chances need "
-                "not be fractions and cannot be given exactly"
+                "not be fractions and cannot be given exactly; ask about another symbol"
             )
         axis, low, high = -axis, -high, inf
-    return Reading(symbol, axis, axis.of({symbol: 1}), None not in axis, int(low), high == inf)
+    sign = 1 if axis.plus == symbol else -1
+    return Reading(symbol, axis, sign, None not in axis, int(low), high == inf)
 
 
 class Products:

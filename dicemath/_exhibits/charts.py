@@ -85,8 +85,10 @@ def paint_bars(axes: Axes, frame: pd.DataFrame, label: str, style: str) -> None:
         handles.append(axes.bar(places, _floats(column, style), width, linewidth=0.5, **look))
     names = [str(name).replace("-", "−", str(name).startswith("-")) for name in frame.index]
     names = [name.replace(" or more", "+") for name in names]
-    step = ceil(sum(len(name) + 1.5 for name in names) / 52)
-    ticks = range(len(names))[::-step]
+    step = ceil(len(names) * (max(map(len, names)) + 0.7) / 52)
+    ticks = list(range(len(names))[::-step])
+    if names[0] == "miss":
+        ticks[-1] = 0
     axes.set_xticks(ticks, [names[tick] for tick in ticks])
     _finish(axes, frame, label, style, handles)
 

@@ -1,25 +1,27 @@
 """The picture of `dicemath odds --plot`."""
 
 from collections.abc import Callable, Sequence
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import pandas as pd
 from matplotlib.figure import Figure
 
 from dicemath._answers.odds import Answer
-from dicemath._answers.panels import chance_panel, side_by_side
+from dicemath._answers.panels import Key, chance_panel, row_order, side_by_side
 from dicemath._exhibits import charts
 from dicemath._exhibits.canvas import FILLS, INK, MAKER, Picture
 from dicemath._text.errors import DiceError, listed
 from dicemath._text.files import write_whole
-from dicemath._text.numbers import percent
+from dicemath._text.numbers import Exact, percent
 
 MOST_BARS = 60
 
 
 def plot(name: str, ask: Callable[[], Sequence[Sequence[Answer]]]) -> None:
-    """Draw a panel for each group of answers. Only an earlier plot of ours is ever replaced."""
+    """Draw a panel for each group of answers. Only an unchanged plot of ours is replaced."""
     path = Path(name)
     if (kind := path.suffix.lower()[1:]) not in ("png", "svg", "pdf"):
         raise DiceError(f"--plot takes a file that ends in .png, .svg or .pdf, not {name!r}")
@@ -29,8 +31,24 @@ def plot(name: str, ask: Callable[[], Sequence[Sequence[Answer]]]) -> None:
         for axes, answers in zip(figure.subplots(len(groups), squeeze=False)[:, 0], groups):
             (_distribution if "outcomes" in answers[0] else _chances)(axes, answers)
 
-    files = Picture(paint, 3.4 * len(groups), pd.DataFrame()).render(kind)
-    write_whole(path, files, lambda old: MAKER.encode() in old.read_bytes())
+    (picture,) = Picture(paint, 3.4 * len(groups), pd.DataFrame()).render(kind)
+    write_whole(path, [_sealed(picture, kind)], lambda old: _is_sealed(old.read_bytes(), kind))
+
+
+def _sealed(picture: bytes, kind: str) -> bytes:
+    """With its own checksum in a comment, by which a later run knows that nobody has changed it."""
+    note = f"{MAKER} {sha256(picture).hexdigest()}".encode()
+    if kind != "png":
+        return picture + (b"<!-- %s -->\n" if kind == "svg" else b"%% %s\n") % note
+    chunk = b"tEXtComment\0" + note  # It goes before the last chunk, which has 12 bytes.
+    sized = (len(chunk) - 4).to_bytes(4) + chunk + crc32(chunk).to_bytes(4)
+    return picture[:-12] + sized + picture[-12:]
+
+
+def _is_sealed(content: bytes, kind: str) -> bool:
+    end = len(content) - 12 * (kind == "png")
+    picture = content[: max(end - len(_sealed(b"", kind)), 0)] + content[end:]
+    return _sealed(picture, kind) == content
 
 
 def _chances(axes: Any, answers: Sequence[Answer]) -> None:
@@ -46,6 +64,13 @@ def _chances(axes: Any, answers: Sequence[Answer]) -> None:
 
 def _distribution(axes: Any, answers: Sequence[Answer]) -> None:
     symbols, rows = side_by_side(answers)
+    values = [key[0] for key in rows if isinstance(key[0], int)]
+    if (
+        len(symbols) == 1 and values and values[-1] - values[0] < 2000
+    ):  # Impossible values keep their places.
+        every = ((value,) for value in range(values[0], values[-1] + 1))
+        gaps: dict[Key, list[Exact | None]] = {key: [None] * len(answers) for key in every}
+        rows = dict(sorted((gaps | rows).items(), key=lambda row: row_order(row[0])))
     if len(rows) * len(answers) > MOST_BARS and len(symbols) == 1:
         # Lines have no place for the miss or the tail, so the axis says what they hold.
         apart = [key for key in rows if isinstance(key[0], str)]

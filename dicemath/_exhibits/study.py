@@ -1,5 +1,7 @@
 """A pool in which the number of dice varies, and the tables that describe it."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
@@ -16,7 +18,7 @@ from dicemath._engine.parts import Pool
 from dicemath._engine.roll import Roll
 from dicemath._exhibits.tables import grid, table
 from dicemath._games import spiral
-from dicemath._games.box import box
+from dicemath._games.box import automatic, box
 from dicemath._input.dice_file import load_all
 from dicemath._input.notation import Parser
 from dicemath._text.errors import DiceError, find, listed, quoted, whole
@@ -70,7 +72,7 @@ def _thinned(values: range, most: int) -> range:
 
 
 class Study:
-    """`pool`, for N from 1 to `max_dice`. It succeeds with at least TN of the `success` symbol.
+    """`pool`, for each N in `sizes`. It succeeds with at least TN of the `success` symbol.
 
     `sides` are its other symbols, and `pair` the first two of them that cancel, the good one
     first. `original` says whether these are the article's own dice and rules.
@@ -87,19 +89,22 @@ class Study:
         max_tn: int | None = None,
     ) -> None:
         own = _own(dice_file, sheet)
-        if not own and "ember" in str(pool).lower():
+        if not own and re.search(r"(?i)\bember\b", str(pool)):
             own, cancel = [EMBER], cancel or "boons:banes"
         if pool == "":
             with parameter("pool"):
                 pool, cancel = _one_die("", own, cancel)
         self.pool, self._box = pool, box(own)
-        self.sizes = range(1, whole("max_dice", max_dice, 1, MOST_DICE) + 1)
+        whole("max_dice", max_dice, 1, MOST_DICE)
         self._rolls = cache(self._make)
         with parameter("pool"):
-            parser = Parser(pool, self._box, ("n", 1))
+            parser = Parser(pool, self._box, ("n", max_dice))
             symbols = parser.roll().symbols
             if not parser.varies:
                 raise DiceError(f"{quoted(pool)} has no N to vary, as in 'N spiral'")
+        self.fewest = next(filter(self._can_roll, range(max_dice + 1)))
+        self.sizes = range(max(self.fewest, 1), max_dice + 1)
+        self.middle = self.sizes[(len(self.sizes) - 1) // 2]
         self.dice = list(dict.fromkeys(parser.used))
         with parameter("cancel"):
             self._cancel = (
@@ -107,7 +112,9 @@ class Study:
                 if isinstance(cancel, list | tuple)
                 else str(cancel).split(",") * bool(cancel)
             )
-            pairs, shown = self.roll(1)._cancel, self.roll(1)._shown()
+            ours = self.roll(self.sizes[0])
+            self.pairs = pairs = list(ours._cancel)
+            shown = ours._shown()
         with parameter("success"):
             usual = [s for s in ("hits", "success", "successes") if s in symbols]
             self.success = find("symbol", str(success) or (usual or shown)[0], symbols)
@@ -117,7 +124,7 @@ class Study:
         self.left_out: list[str] = []  # why a symbol has no tables
         for symbol in shown:
             try:
-                self.roll(1)._reading(symbol)
+                ours._reading(symbol)
                 self.sides += [symbol] * (symbol not in {self.success, *opposed})
             except DiceError as error:
                 self.left_out.append(str(error))
@@ -126,7 +133,7 @@ class Study:
             self.targets = _thinned(range(1, max(top, 3) + 1), MOST_TARGETS)
         else:
             self.targets = range(1, whole("max_tn", max_tn, 1, 2 * MOST_DICE) + 1)
-        theirs, ours = Parser("spiral", box()).roll(), self.roll(1)
+        theirs = Parser("spiral", box()).roll()
         self.original = (
             (self.success, self.pair, self.sides) == ("hits", spiral.CANCEL, [*spiral.CANCEL])
             and not ours._pool.explodes
@@ -156,14 +163,24 @@ class Study:
             else f"“{symbol}”"
         )
 
-    def _make(self, dice: int, automatic: tuple[tuple[str, int], ...]) -> Roll:
+    def _can_roll(self, dice: int) -> bool:
+        try:
+            Parser(self.pool, self._box, ("n", dice)).roll()
+        except DiceError:  # too few to keep or drop
+            return False
+        return True
+
+    def _make(self, dice: int, plus: tuple[tuple[str, int], ...]) -> Roll:
         made = Parser(self.pool, self._box, ("n", dice)).roll(self._cancel)
-        pool = Pool([(1, made._pool)], dict(automatic))
+        constant = Counter[str]()
+        for symbol, number in plus:
+            constant.update(automatic(self.dice, symbol, number))
+        pool = Pool([(1, made._pool)], constant)
         return Roll(made.notation, pool, made.symbols, made._cancel, made._can_miss)
 
-    def roll(self, dice: int, automatic: Mapping[str, int] | None = None) -> Roll:
+    def roll(self, dice: int, plus: Mapping[str, int] | None = None) -> Roll:
         """The pool for N = `dice`, with automatic symbols added before cancelling."""
-        return self._rolls(dice, tuple((automatic or {}).items()))
+        return self._rolls(dice, tuple((plus or {}).items()))
 
     def chance(
         self, dice: int, tn: int, *also: Condition, plus: Mapping[str, int] | None = None
@@ -182,7 +199,7 @@ class Study:
 
     def levels(self, symbol: str) -> range:
         """The counts worth a column: up to the largest possible, or else to a rare one."""
-        ends = [self.roll(n).distribution(symbol) for n in (1, self.sizes[-1])]
+        ends = [self.roll(n).distribution(symbol) for n in (self.sizes[0], self.sizes[-1])]
         low, high = min(map(min, ends)), max(map(max, ends))
         return _thinned(range(min(low + 1, 1), max(high, 1) + 1), MOST_LEVELS)
 

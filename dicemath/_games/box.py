@@ -1,5 +1,6 @@
 """The dice that can be named in a roll: the built-in ones, and a reader's own."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from dicemath._engine.die import Die
@@ -34,7 +35,16 @@ def box(own: Iterable[Die] | Die = ()) -> Box:
     for die in dice:
         if not isinstance(die, Die):
             raise DiceError(f"{die!r} is not a die; use Die(...) or read_dice(...)")
+    for name, count in Counter(die.name for die in set(dice)).most_common(1):
+        if count > 1:
+            raise DiceError(f"more than one of your dice is named {quoted(name)}")
     return Box([*BUILT_IN.values(), *dice])
+
+
+def automatic(used: Iterable[Die], symbol: str, number: int) -> dict[str, int]:
+    """All that comes with an automatic symbol: a Genesys triumph is a success too."""
+    implied = genesys.IMPLIES.get(symbol) if any(die in genesys.DICE for die in used) else None
+    return dict.fromkeys([symbol, implied] if implied else [symbol], number)
 
 
 def _pair(given: str | Pair, symbols: list[str]) -> Pair:
@@ -51,7 +61,12 @@ def _pair(given: str | Pair, symbols: list[str]) -> Pair:
 
 def cancelling(used: Iterable[Die], asked: Cancel, symbols: list[str]) -> list[Pair]:
     """The pairs that cancel: those asked for, and those of the games whose dice are in use."""
-    pairs = [_pair(pair, symbols) for pair in ([asked] if isinstance(asked, str) else asked)]
+    given = (
+        asked
+        if isinstance(asked, Iterable) and not isinstance(asked, str)
+        else [asked] * bool(asked)
+    )
+    pairs = [_pair(pair, symbols) for pair in given]
     pairs += [p for die in used for p in _PAIRS.get(die.name, ()) if {*p} <= {*die.symbols}]
     if not pairs:
         return pairs

@@ -3,6 +3,7 @@
 from dicemath._engine.die import Die
 
 CANCEL = (("success", "failure"), ("advantage", "threat"))
+IMPLIES = {"triumph": "success", "despair": "failure"}
 
 # A triumph (!) also counts as a success, and a despair (?) as a failure.
 _MARKS = {

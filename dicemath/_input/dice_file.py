@@ -3,26 +3,29 @@
 import re
 import unicodedata
 import warnings
-from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
 
 from dicemath._engine import limits
-from dicemath._engine.die import VALUE, Die, Face, check_name
+from dicemath._engine.die import Die, Face, check_name
 from dicemath._input import sheets
+from dicemath._input.header import (
+    LABELS,
+    LIKE_COUNT,
+    clean,
+    find_header,
+    plain_digits,
+    read_columns,
+)
 from dicemath._input.sheets import Rows
-from dicemath._text.errors import DiceError, listed, quoted, tidy, whole
+from dicemath._text.errors import DiceError, listed, quoted, whole
 
-LABELS = {"face", "side", "note", "label", "comment", "remark", "description", "name", "id", "#"}
-LABELS |= {label + "s" for label in LABELS} | {"no.", "face name", "face #", "side #"}
 YES = {"yes", "y", "true", "t", "x", "1", "✓", "✔", "ja", "oui", "sí", "wahr", "vrai", "verdadero"}
 NO = {"", "no", "n", "false", "f", "0", "-", "nein", "non", "falsch", "faux", "falso"}
 
 _WHOLE = re.compile(r"([-+]?\d{1,18})(?:[.,](0*))?")
-_NUMERIC = re.compile(r"[-+]?[\d.,]*\d[\d.,]*")
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 
 Notice = Callable[[str], None]
 
@@ -43,11 +46,7 @@ def load(path: str | PathLike[str], sheet: str | None, notice: Notice) -> list[D
 
 
 def load_all(paths: Sequence[str], sheet: str | None, notice: Notice) -> list[Die]:
-    dice = [die for path in dict.fromkeys(paths) for die in load(path, sheet, notice)]
-    for name, count in Counter(die.name for die in dice).most_common(1):
-        if count > 1:
-            raise DiceError(f"more than one dice file has a die named {quoted(name)}")
-    return dice
+    return [die for path in dict.fromkeys(paths) for die in load(path, sheet, notice)]
 
 
 def parse(data: bytes, name: str, sheet: str | None, notice: Notice) -> list[Die]:
@@ -55,11 +54,12 @@ def parse(data: bytes, name: str, sheet: str | None, notice: Notice) -> list[Die
     try:
         if len(data) > sheets.MAX_BYTES:
             raise DiceError(f"a dice file may be at most {sheets.MAX_BYTES // 10**6} MB")
-        dice, skipped = _dice(_rows(data, sheet), Path(name).stem)
+        dice, remarks = _dice(_rows(data, sheet), Path(name).stem)
     except DiceError as error:
         raise DiceError(f"{quoted(name)}: {error}") from None
-    if skipped:
-        notice(f"{quoted(name)}: skipped as labels: {listed(map(quoted, skipped))}")
+    if remarks:
+        read = listed(f"{quoted(die.name)} with {die.sides} sides" for die in dice[:10])
+        notice(f"{quoted(name)}: {'; '.join(remarks)}. Read {read}.")
     return dice
 
 
@@ -69,61 +69,37 @@ def _rows(data: bytes, sheet: str | None) -> Rows:
     if data.startswith(b"PK\x03\x04"):
         found = {n: rows for n, rows in sheets.workbook_sheets(data, sheet).items() if rows}
         if len(found) > 1:  # Sheets of notes do not count.
-            found = {n: rows for n, rows in found.items() if _header(rows)[0][1]} or found
+            found = {n: rows for n, rows in found.items() if find_header(rows)[0][1]} or found
         if len(found) > 1:
             raise DiceError(f"choose one sheet with --sheet: {listed(map(quoted, found), 'or')}")
         return next(iter(found.values()), [])
     if sheet is not None:
         raise DiceError("it is a text file, which has no sheets to choose from")
-    return max(sheets.text_readings(sheets.decode(data)), key=lambda rows: _header(rows)[0])
-
-
-def _clean(cell: str) -> str:
-    return tidy(cell.translate(_INVISIBLE))
-
-
-def _number(cell: str) -> str:
-    return unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-").lstrip("'")
-
-
-def _header(rows: Rows) -> tuple[tuple[int, int, int], int]:
-    """How much the best candidate looks like a header, and its index.
-
-    It has a column that we know, or else it is the widest row of names with numbers under it.
-    """
-    filled = ((i, [_clean(c) for c in row if c.strip()]) for i, row in enumerate(rows[:200]))
-    top = [(index, cells) for index, cells in filled if cells]
-    numeric = [any(_NUMERIC.fullmatch(_number(cell)) for cell in cells) for _, cells in top]
-    best = (0, 0, 0), top[0][0] if top else 0
-    for place, (index, cells) in enumerate(top):
-        if not numeric[place] and any(numeric[place + 1 :]):
-            known = len({"die", "count", "explodes", "face"} & set(cells))
-            later = best[0][2] > 1 and any(numeric[:place])  # probably a row of the table
-            best = best if later and not known else max(best, ((known, 1, len(cells)), index))
-            if known:
-                return best
-    return best
+    return max(sheets.text_readings(sheets.decode(data)), key=lambda rows: find_header(rows)[0])
 
 
 def _dice(rows: Rows, default: str) -> tuple[list[Die], list[str]]:
+    """The dice, and remarks on what might not have been read as meant."""
     if not any(cell.strip() for row in rows for cell in row):
         raise DiceError("it is empty")
     whole("the number of rows", sum(map(any, rows)) - 1, high=limits.MAX_FACES)
-    start = _header(rows)[1]
-    header = [_clean(cell) for cell in rows[start]]
-    body = [
-        (number, cells)
-        for number, row in enumerate(rows[start + 1 :], start + 2)
-        if any(row) and any(cells := [_clean(cell) for cell in row])
-    ]
-    symbols, skipped = _columns(header, start + 1)
-    if not body:
-        raise DiceError(f"there are no faces under the header in row {start + 1}")
+    start = find_header(rows)[1]
+    header = [clean(cell) for cell in rows[start]]
+    symbols, skipped = read_columns(header, start + 1)
+    remarks = [f"skipped as labels: {listed(map(quoted, skipped))}"] * bool(skipped)
+    for name in LIKE_COUNT.intersection(header) if "count" not in header else ():
+        remarks.append(f"if {quoted(name)} says how many sides show a face, name it count")
+    # With only symbols for columns, a blank face looks just like a stray row of empty cells.
+    bare, empty = not {"die", "count", *skipped} & {*header}, []
     faces: dict[str, list[Face]] = {}
     spellings: dict[str, str] = {}
-    for number, cells in body:
-        if cells == header:
-            raise DiceError(f"row {number} repeats the header; keep only the first")
+    for number, row in enumerate(rows[start + 1 :], start + 2):
+        if not any(row) or not any(cells := [clean(cell) for cell in row]):
+            empty += [number] * (bare and (len(row) > 1 or len(header) == 1))
+            continue
+        if empty:
+            raise DiceError(f"row {empty[0]} is empty; write 0 if it is a blank face, or remove it")
+        _check_row(number, header, row, cells)
         name, face = _face(number, header, cells, symbols, default)
         alike = re.sub(r"[\s.,;:]", "", unicodedata.normalize("NFKC", name)).casefold()
         if (other := spellings.setdefault(alike, name)) != name:
@@ -134,37 +110,25 @@ def _dice(rows: Rows, default: str) -> tuple[list[Die], list[str]]:
         if face.sides:
             faces.setdefault(name, []).append(face)
     if not faces:
-        raise DiceError("every face has a count of 0")
-    if not {"die", "count", *skipped} & {*header}:
-        # Here a blank face is an empty row, which is also what a stray empty row looks like.
-        numbers = [number for number, _ in body]
-        for number in sorted({*range(start + 2, numbers[-1])} - {*numbers})[:1]:
-            raise DiceError(f"row {number} is empty; write 0 if it is a blank face, or remove it")
-    return [Die(name, die) for name, die in faces.items()], skipped
+        raise DiceError(f"there are no faces under the header in row {start + 1}")
+    if empty:
+        remarks.append(f"row {empty[0]} is empty and was skipped; write 0 for a blank face")
+    return [Die(name, die) for name, die in faces.items()], remarks
 
 
-def _columns(header: list[str], row: int) -> tuple[dict[str, str], list[str]]:
-    """The symbol that each column holds, and the columns that are skipped."""
-    symbols, seen = {}, set()
-    for column, name in enumerate(header, 1):
-        try:
-            if name and name in seen:
-                raise DiceError(f"there are two columns named {quoted(name)}")
-            if _NUMERIC.fullmatch(name):
-                raise DiceError(f"expected a header that names the columns, not {quoted(name)}")
-            if name in ("explode", "exploding", "explodes?", "counts"):
-                raise DiceError(f"{quoted(name)} would be a symbol; name it explodes or count")
-            if name and name not in {"die", "count", "explodes", *LABELS}:
-                symbols[name] = check_name("symbol", name)
-                whole("the number of symbols", len(symbols), high=limits.MAX_SYMBOLS)
-            seen.add(name)
-        except DiceError as error:
-            hint = "; the column that names the die is 'die'" * (name == "dice")
-            raise DiceError(f"row {row}, column {column}: {error}{hint}") from None
-    if not symbols and "face" not in header:
-        raise DiceError(f"row {row}: no column holds a symbol, such as hits or value")
-    symbols = symbols or {"face": VALUE}
-    return symbols, [name for name in header if name in LABELS and name not in symbols]
+def _check_row(number: int, header: list[str], row: list[str], cells: list[str]) -> None:
+    """Refuse a row that would pass for a face, but is not one."""
+    if cells == header:
+        raise DiceError(f"row {number} repeats the header; keep only the first")
+    for column, (title, raw, cell) in enumerate(zip(header, row, cells), 1):
+        if cell.rstrip(":") in ("total", "totals", "sum") and title in {"die", *LABELS}:
+            raise DiceError(
+                f"row {number}, column {column}: a row of totals is not a face; remove it"
+            )
+        for line in raw.splitlines()[1:]:
+            pieces = re.split(r"[,;|\t]", line)
+            if len(pieces) >= len(header) and any(piece.strip().isdigit() for piece in pieces):
+                raise DiceError(f"row {number}, column {column}: a stray quote takes in later rows")
 
 
 def _face(
@@ -197,7 +161,7 @@ def _face(
 
 
 def _whole(cell: str) -> int:
-    text = _number(cell)
+    text = plain_digits(cell)
     if re.fullmatch(r"[-+]?\d(\.\d{1,15})?e[-+]?0?\d", text):  # as a spreadsheet may format it
         text = str(Fraction(text))
     if not (match := _WHOLE.fullmatch(text)):

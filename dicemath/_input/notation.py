@@ -17,7 +17,7 @@ from dicemath._engine.die import VALUE, Dice, Die
 from dicemath._engine.keep import Keep
 from dicemath._engine.parts import Part, Pool
 from dicemath._engine.roll import Roll
-from dicemath._games.box import Box, Cancel, box, cancelling
+from dicemath._games.box import Box, Cancel, automatic, box, cancelling
 from dicemath._games.oathsworn import rules
 from dicemath._text.errors import DiceError, listed, quoted, tidy, unknown
 from dicemath._text.tables import width
@@ -72,13 +72,13 @@ class Parser:
         symbols = list(dict.fromkeys(symbols)) or [VALUE]
         for at, symbol in self.automatic:
             if symbol not in symbols:
-                near = unknown("die", symbol, self.dice).partition("; ")[2]
-                self._fail(f"{quoted(symbol)} is a symbol that these dice lack; {near}", at)
+                hint = f"; did you mean {quoted(symbol[:-1])}?" * (symbol[:-1] in self.dice)
+                self._fail(f"{quoted(symbol)} is a symbol, and none of these dice has it{hint}", at)
         if self.oathsworn is not None:
             if self.ordinary:
                 self._fail("Oathsworn dice cannot be mixed with other dice", self.oathsworn)
             pool = Pool([(1, rules.Hand(tuple(self.mix))), *pool.parts], pool.constant)
-        pairs = cancelling(self.used, cancel, [*symbols, *elsewhere])
+        pairs = cancelling(self.used, cancel, [*symbols, *elsewhere]) if self.used or cancel else []
         return Roll(self.notation.strip(), pool, symbols, pairs, self.oathsworn is not None)
 
     def _fail(self, message: str, at: int | None = None) -> NoReturn:
@@ -113,6 +113,7 @@ class Parser:
             self._fail(f"groups may be nested {MAX_DEPTH} deep at most")
         parts: list[tuple[int, Part]] = []
         constant: dict[str, int] = {}
+        named: list[tuple[str, int]] = []
         numbers, first, bare = 0, True, None
         while (mark := self._next()) in _SIGNS or first:
             self.at += mark in _SIGNS
@@ -122,7 +123,7 @@ class Parser:
             if isinstance(term, int):
                 numbers, bare = numbers + sign * term, start
             elif isinstance(term, tuple):
-                constant[term[0]] = constant.get(term[0], 0) + sign * term[1]
+                named.append((term[0], sign * term[1]))
             elif isinstance(term, rules.Hand):
                 if sign < 0 or depth:
                     self._fail("Oathsworn dice cannot be subtracted, grouped or kept", start)
@@ -132,6 +133,9 @@ class Parser:
                 self._fail("an exploding die cannot be subtracted", start)
             else:
                 parts.append((sign, term))
+        for given in named:
+            for symbol, number in automatic(self.used, *given).items():
+                constant[symbol] = constant.get(symbol, 0) + number
         if bare is not None:
             symbols = Pool(parts, constant).symbols or (VALUE,)
             if len(symbols) > 1 and VALUE not in symbols:
@@ -167,7 +171,10 @@ class Parser:
                 self._fail("expected the number of sides, % or F")
             if word[:1].isalpha() or match[1] is not None:
                 symbols = [symbol for die in self.used for symbol in die.symbols]
-                self._fail(unknown("die", word, [*self.dice, *symbols]), match.start())
+                self._fail(
+                    unknown("die or symbol" if symbols else "die", word, [*self.dice, *symbols]),
+                    match.start(),
+                )
             self.at = match.start()
         if count is None:
             self._fail("expected a number or dice, such as 3d6 or 4 spiral")
@@ -181,11 +188,19 @@ class Parser:
             self.at += match.end()
             return tidy(match[1])
         # A name that could be notation, such as "2" or "+1", needs its quotes.
-        if not rest.startswith(names) or mark in "0123456789+-,{}()":
+        spaced = " ".join(rest.split())
+        if not spaced.startswith(names) or mark in "0123456789+-,{}()":
             return ""
-        for name in filter(rest.startswith, names):
-            if not rest[len(name) : len(name) + 1].isalnum() or _KEEP.match(rest, len(name)):
-                self.at += len(name)
+        plain = _PLAIN.match(rest)
+        for name in filter(spaced.startswith, names):
+            words = (
+                re.match(r"\s+".join(map(re.escape, name.split())), rest) if " " in name else None
+            )
+            end = words.end() if words else len(name)
+            if plain and plain.end() > end:  # as in "d 6", where a symbol is named d
+                break
+            if not rest[end : end + 1].isalnum() or _KEEP.match(rest, end):
+                self.at += end
                 return name
         return ""
 

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from typing import Any
 from xml.etree import ElementTree
 
 from dicemath._text.errors import DiceError, find
@@ -58,17 +59,26 @@ def workbook_sheets(data: bytes, sheet: str | None) -> dict[str, Rows]:
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if sheet is not None:
             names = [find("sheet", sheet, book.sheet_names)]
-        return {
-            name: [
-                [str(cell).removesuffix(".0" * isinstance(cell, float)) for cell in row]
-                for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            ]
-            for name in names
-        }
+        return {name: _sheet_rows(book.get_sheet_by_name(name)) for name in names}
     except (DiceError, KeyboardInterrupt):
         raise
     except BaseException as error:  # The reader is in Rust, whose panics are no Exception.
         raise DiceError(f"it cannot be read as an xlsx or ods workbook: {error}") from None
+
+
+def _sheet_rows(sheet: Any) -> Rows:
+    """A cell that is merged down several rows counts in each of them."""
+    rows = [
+        [str(cell).removesuffix(".0" * isinstance(cell, float)) for cell in row]
+        for row in sheet.to_python(skip_empty_area=False)
+    ]
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        if left == right and top < len(rows) and left < len(rows[top]):
+            _check_cells((bottom + 1) * len(rows[top]))
+            rows += [[""] * len(rows[top]) for _ in range(len(rows), bottom + 1)]
+            for row in rows[top : bottom + 1]:
+                row[left] = rows[top][left]
+    return rows
 
 
 def _checked(data: bytes) -> bytes:
@@ -136,6 +146,8 @@ def _ods_cells(root: ElementTree.Element) -> int:
                 kinds = [v for key, v in cell.items() if key.endswith("}value-type")]
                 if "error" in kinds or (attribute(cell, "formula") and not kinds and not len(cell)):
                     raise DiceError(f"row {bottom}, column {right}: its formula gives no value")
+                if kinds and attribute(cell, "number-rows-spanned", "1") != "1":
+                    raise DiceError(f"row {bottom}, column {right}: split these merged cells")
                 if kinds or len(cell):
                     height, width = bottom, max(width, right)
         cells += height * width

@@ -27,6 +27,7 @@ def _environment(folder: Path) -> dict[str, str]:
     kernel = {"argv": command, "display_name": KERNEL, "language": "python"}
     (spec / "kernel.json").write_text(json.dumps(kernel))
     own = {"JUPYTER_PATH": str(folder), "IPYTHONDIR": str(folder / "ipython")}
+    own |= {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}  # to fit under a cap on memory
     return {**os.environ, **own, "PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OMP_NUM_THREADS": "1"}
 
 

@@ -2,9 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property
-from math import lcm, perm
+from functools import cache, cached_property
+from math import lcm, perm, prod
 from typing import Any, NamedTuple
+
+from flint import fmpz_poly
 
 from dicemath._games.oathsworn.curves import CARD_BUDGET, Curves
 from dicemath._games.oathsworn.position import (
@@ -126,12 +128,29 @@ class CardPlay:
             # Draws come from the deck as it is, and after that from a reshuffle of any size.
             draws, size = most + tokens + COPIES if most else 0, sum(deck)
             scale *= perm(size, min(draws, size)) * lcm(*range(1, DECK + 1)) ** max(draws - size, 0)
-        advice = "use fewer cards, colours or redraws"
-        self.curves = Curves(
-            top, scale, CARD_BUDGET, advice + ", or --policy blanks" * (not blanks_only)
-        )
+        advice = "use fewer cards, colours or redraws, or dice with --policy blanks"
+        self.curves = Curves(top, scale, CARD_BUDGET, advice)
         self._piles: dict[_Cards, tuple[_Pile, int]] = {}
         self._known: dict[tuple[_Pile, ...], int] = {}
+
+    def expect(self, mixes: Sequence[Mix]) -> None:
+        """Refuse at once if the ways to deal these mixes alone would not fit the budget."""
+        dealt = cache(self._dealt)
+        positions = 0
+        for mix in mixes if self.tokens else ():
+            ways = prod((dealt(c, n) for c, n in enumerate(mix) if n), start=fmpz_poly(1))
+            positions += int(ways.truncate(self.tokens + 2)(1))
+        # Each token spent leads on to at least about as many positions again.
+        self.curves.expect(positions * (1 + self.tokens))
+
+    def _dealt(self, colour: int, cards: int) -> fmpz_poly:
+        """How many piles a deal can end in, as a polynomial in their blanks."""
+        first, _ = self.pile(_Cards(colour, self.tokens, *self._stacks[colour], (), cards, 0))
+        piles, ends = {first}, set()
+        while piles:
+            ends |= {pile for pile in piles if not pile.due}
+            piles = {after for pile in piles if pile.due for _, after, _ in pile.draws[1]}
+        return fmpz_poly([sum(pile.blanks == n for pile in ends) for n in range(self.tokens + 2)])
 
     def start(self, mix: Mix) -> int:
         """The curve before anything is drawn."""

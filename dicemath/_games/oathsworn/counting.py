@@ -26,7 +26,7 @@ def count_rolls(dice: int, total: int) -> int:
     k = whole("the sum", total, 0, MAX_SUM)
     if not k:
         return failures(n, rules.SIDES[0], 2)
-    check_work(n * n * (k.bit_length() + 2) // 16)
+    check_work(n * n * (k.bit_length() + 2) // 4)
     return int(_without_blanks(n, k) + n * _without_blanks(n - 1, k))
 
 

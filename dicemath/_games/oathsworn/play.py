@@ -47,8 +47,7 @@ def choices(mixes: Sequence[Mix], empower: int, cards: bool) -> list[Mix]:
 def chances(mixes: Sequence[Mix], top: int, rules: Rules) -> dict[Mix, list[Fraction]]:
     """For each mix, the chance of each target from 0 to `top`, played for that target."""
     solver = _solver(mixes, top, rules)
-    if isinstance(solver, DicePlay):
-        solver.expect(mixes)
+    solver.expect(mixes)
     return {mix: solver.curves.read(solver.start(mix)) for mix in mixes}
 
 
