@@ -1,12 +1,18 @@
-"""Run the benchmark and print its tables. With --record, also write them to book/speed.json."""
+"""Run the benchmark and print its tables: run.py [--record] [TABLE ...]
+
+With --record they are also written to book/speed.json, for the manual's page on speed.
+"""
 
 import compileall
+import cProfile
 import json
 import os
 import platform
+import pstats
 import re
 import subprocess
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import version
@@ -170,6 +176,29 @@ def growth() -> Iterator[Row]:
         }
 
 
+def profile() -> Iterator[Row]:
+    """Where the time goes in the jobs that come close to their targets, or miss them."""
+    eight = "2 white + 2 yellow + 2 red + 2 black, dice, 3"
+    for name, label, runs in (("Oathsworn", "", 200), ("3d6", "", 5000), (eight, "8 dice", 1)):
+        job = (JOBS | PLAY)[name]
+        run = job.form("dicemath", *job.size).run
+        with cProfile.Profile() as profiler:
+            for _ in range(runs):
+                run()
+        seconds = Counter[str]()
+        for (file, _, _), (_, _, own, _, callers) in pstats.Stats(profiler).stats.items():
+            # A built-in's time goes to the files that called it.
+            shares = [(c[0], t[2]) for c, t in callers.items()] if file == "~" else [(file, own)]
+            for caller, share in shares:
+                seconds[Path(caller).name] += share
+        for file, share in seconds.most_common(5):
+            yield {
+                "job": label or name,
+                "file": file,
+                "% of the time": round(100 * share / seconds.total()),
+            }
+
+
 def machine() -> str:
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
@@ -182,8 +211,10 @@ def machine() -> str:
 
 
 def main() -> None:
-    recorded: dict[str, Any] = {"machine": machine()}
-    for part in (peers, every_peer, limits, best_play, growth):
+    record = HERE.parent / "book" / "speed.json"
+    recorded = json.loads(record.read_text("utf-8")) | {"machine": machine()}
+    parts = (peers, every_peer, limits, best_play, growth, profile)
+    for part in [part for part in parts if part.__name__ in sys.argv] or parts:
         rows = [
             {k: float(f"{v:.3g}") if isinstance(v, float) else v for k, v in row.items()}
             for row in part()
@@ -195,7 +226,7 @@ def main() -> None:
     print(f"\n{recorded['machine']}")
     if "--record" in sys.argv:
         text = json.dumps(recorded, indent=1, ensure_ascii=False) + "\n"
-        (HERE.parent / "book" / "speed.json").write_text(text, "utf-8")
+        record.write_text(text, "utf-8")
 
 
 if __name__ == "__main__":

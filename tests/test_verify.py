@@ -1,6 +1,7 @@
 from collections import Counter
 
 import pytest
+from conftest import ROOT
 
 from dicemath import Die, Face
 from dicemath._exhibits.display import exhibit
@@ -23,6 +24,8 @@ def test_everything_verifies(cli):
         "not-checked": 6,
     }
     assert all(bool(check["reason"]) == (check["verdict"] != "reproduced") for check in checks)
+    readme = (ROOT / "README.md").read_text()
+    assert f"Of {len(checks)} values and claims that the two documents print, 450 are" in readme
     assert "27.12%" in cli("verify").out
 
 

@@ -1,7 +1,7 @@
 // The forms, the address and the worker. All arithmetic is the package's, in worker.js.
 (() => {
   const { first, missing, wheel, faces } = JSON.parse(document.getElementById("calculator-data").textContent);
-  const [root, answers, glance, status, progress, cancel] = ["calculator", "answers", "glance", "status", "progress", "cancel"]
+  const [root, answers, glance, status, progress, cancel] = ["tool", "answers", "glance", "status", "progress", "cancel"]
     .map((id) => document.getElementById(id));
   const forms = Object.fromEntries([...root.querySelectorAll("form")].map((form) => [form.dataset.name, form]));
   let name = "oathsworn";

@@ -23,7 +23,14 @@ CAPTIONS = {
         "are in seconds."
     ),
     "best-play": "Oathsworn under best play: every target up to 25, in one search.",
-    "growth": "Each job at ten times the size, as multiples of the job itself.",
+    "profile": (
+        "The five files that take the most time in each job, by cProfile. FLINT's own time "
+        "falls to its caller."
+    ),
+    "growth": (
+        "Each job at ten times the size. Bits and time are multiples of the job's own; the "
+        "rest is for the large job."
+    ),
 }
 
 

@@ -133,6 +133,10 @@ class CardPlay:
         self._piles: dict[_Cards, tuple[_Pile, int]] = {}
         self._known: dict[tuple[_Pile, ...], int] = {}
 
+    def close(self) -> None:
+        self._piles.clear()
+        self._known.clear()
+
     def expect(self, mixes: Sequence[Mix]) -> None:
         """Refuse at once if the ways to deal these mixes alone would not fit the budget."""
         dealt = cache(self._dealt)

@@ -63,6 +63,10 @@ class DicePlay:
         self.tokens, self.rerollable = tokens, self.pruner.zeros if blanks_only else -1
         self._stages: dict[tuple[Due, int], _Stage] = {}
 
+    def close(self) -> None:
+        """Free the positions now. They refer back to this, so they would wait for the collector."""
+        self._stages.clear()
+
     def stage(self, due: Due, tokens: int) -> "_Stage":
         if (due, tokens) not in self._stages:
             self._stages[due, tokens] = _Stage(self, due, tokens)

@@ -1,6 +1,7 @@
 """Questions of play, for dice and cards alike: the chances of mixes, and what to reroll."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -46,21 +47,22 @@ def choices(mixes: Sequence[Mix], empower: int, cards: bool) -> list[Mix]:
 
 def chances(mixes: Sequence[Mix], top: int, rules: Rules) -> dict[Mix, list[Fraction]]:
     """For each mix, the chance of each target from 0 to `top`, played for that target."""
-    solver = _solver(mixes, top, rules)
-    solver.expect(mixes)
-    return {mix: solver.curves.read(solver.start(mix)) for mix in mixes}
+    with closing(_solver(mixes, top, rules)) as solver:
+        solver.expect(mixes)
+        return {mix: solver.curves.read(solver.start(mix)) for mix in mixes}
 
 
 def rerolls(
     table: Sequence[Dealt], top: int, rules: Rules
 ) -> tuple[list[Fraction], dict[Shown, list[Fraction]]]:
     """The chances from the faces on the table, and after spending a token on each of them."""
-    solver = _solver([tuple(len(dealt.initial) for dealt in table)], top, rules, table)
     faces = {face for c in range(len(COLOURS)) for face in live_of(c, table[c])[0]}
     if not rules.redraws or any(dealt.owed for dealt in table):
         faces = set()
-    return solver.curves.read(solver.resume(table)), {
-        FACES[face]: solver.curves.read(solver.resume(table, face))
-        for face in sorted(faces)
-        if not (rules.blanks_only and FACES[face].value)
-    }
+    mix = tuple(len(dealt.initial) for dealt in table)
+    with closing(_solver([mix], top, rules, table)) as solver:
+        return solver.curves.read(solver.resume(table)), {
+            FACES[face]: solver.curves.read(solver.resume(table, face))
+            for face in sorted(faces)
+            if not (rules.blanks_only and FACES[face].value)
+        }
