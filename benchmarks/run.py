@@ -192,6 +192,8 @@ def profile() -> Iterator[Row]:
             for caller, share in shares:
                 seconds[Path(caller).name] += share
         for file, share in seconds.most_common(5):
+            if share < seconds.total() / 100:
+                break
             yield {
                 "job": label or name,
                 "file": file,

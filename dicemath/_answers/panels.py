@@ -60,7 +60,7 @@ def _summary(summary: Answer) -> str:
         if (value := summary[name]) is not None
     ]
     if modes := summary["modes"]:
-        tied = listed(modes) if len(modes) < 5 else f"a tie of {len(modes)} values"
+        tied = listed(modes) if len(modes) < 7 else f"a tie of {len(modes)} values"
         figures += [f"median {summary['median']}", f"mode {tied}"]
     return ", ".join(figures)
 

@@ -23,13 +23,13 @@ CAPTIONS = {
         "are in seconds."
     ),
     "best-play": "Oathsworn under best play: every target up to 25, in one search.",
-    "profile": (
-        "The five files that take the most time in each job, by cProfile. FLINT's own time "
-        "falls to its caller."
-    ),
     "growth": (
         "Each job at ten times the size. Bits and time are multiples of the job's own; the "
         "rest is for the large job."
+    ),
+    "profile": (
+        "The files that take the most time in each job, by cProfile. FLINT's own time "
+        "falls to its caller."
     ),
 }
 
@@ -49,7 +49,7 @@ def exhibits(recorded: dict[str, Any]) -> list[Exhibit]:
             [float(t) for t in ratios["target"]], rows, 260, INK, marker="|", lw=2, label="target"
         )
         for row, ratio, target in zip(rows, ours, ratios["target"]):
-            axes.text(1.25 * max(ratio, target), row, f"{ratio:.3g}×", va="center", size=10)
+            axes.text(1.25 * max(ratio, target), row, f"{ratio:g}×", va="center", size=10)
         axes.set(
             xscale="log", xlim=(0.3, 6 * max(ours)), xlabel="times faster than the fastest peer"
         )
