@@ -74,7 +74,7 @@ def test_the_data_is_exact_and_listed(site):
     data = {
         name: digest
         for name, digest in contents(site).items()
-        if name.startswith(("data", "downloads"))
+        if name.startswith(("data/", "downloads/"))
     }
     assert json.loads((site / "manifest.json").read_text())["sha256"] == data
 
@@ -171,7 +171,8 @@ def small_book(tmp_path, monkeypatch):
     for page in (folder / "book").glob("*.md"):
         page.unlink()
     (folder / "book" / "index.md").write_text("# Front\n\n{{calculator-data}}\n")
-    chapters = [{"chapters": [{"file": "spiral-metrics"}]}]
+    chapters = [{"chapters": [{"file": "spiral-metrics"}, {"file": "downloads"}]}]
+    (folder / "book" / "downloads.md").write_text("# Downloads\n")
     (folder / "_toc.yml").write_text(
         yaml.safe_dump({"format": "jb-book", "root": "index", "parts": chapters})
     )

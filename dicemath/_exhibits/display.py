@@ -10,6 +10,7 @@ import re
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Callable, Mapping
+from html import escape
 from itertools import pairwise
 from typing import Any
 
@@ -153,16 +154,16 @@ def exhibit(
 
 def html(made: Exhibit, name: str, image: str, footer: str = "") -> str:
     """An exhibit as one line of HTML, under `name`; a figure's picture is at `image`."""
-    from html import escape
-
     caption = f"<b>{name}.</b> {inert(made['caption'])}"
     if made["kind"] == "Figure":
-        body = f'<img src="{image}" alt="{escape(made["alt"])}" width="560">'
+        alt = escape(made["alt"]).replace("[", "&#91;")  # so that no name reads as a link
+        body = f'<img src="{image}" alt="{alt}" width="560">'
     else:
         table = html_table(made["header"], made["rows"], made["keys"])
         region = f'role="region" tabindex="0" aria-label="{name}"'
         # On paper nothing scrolls, so the type shrinks to fit this many characters across.
-        across = sum(min(max(5, *map(len, column)), 16) + 2 for column in zip(*made["rows"]))
+        columns = zip([name[:9] for name in made["header"]], *made["rows"])
+        across = sum(min(max(map(len, column)), 16) + 2 for column in columns)
         style = f"overflow-x:auto;--across:{across}"
         body = f'<div class="scroll" style="{style}" {region}>{table}</div>'
     body += "".join(f'<p class="remark">{inert(note)}</p>' for note in made["notes"]) + footer

@@ -128,7 +128,6 @@ def _jupyter_book(texts: Mapping[str, str], this: Edition) -> dict[str, bytes]:
             "SOURCE_DATE_EPOCH": str(epoch),
             "PYTHONHASHSEED": "0",
             "PYTHONUTF8": "1",
-            "NO_COLOR": "1",
         }
         command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()"]
         command += ["build", ".", "-W", "--keep-going", "-n", "-q"]
@@ -142,7 +141,8 @@ def _jupyter_book(texts: Mapping[str, str], this: Edition) -> dict[str, bytes]:
         )
         built = stage / "_build" / "html"
         if done.returncode or not all((built / f"{name}.html").exists() for name in texts):
-            lines = (done.stdout + done.stderr).replace(f"{stage}{os.sep}", "").splitlines()
+            output = re.sub(r"\x1b\[[\d;]*m", "", done.stdout + done.stderr)
+            lines = output.replace(f"{stage}{os.sep}", "").splitlines()
             said = "\n  ".join(
                 [line for line in lines if re.search("WARNING|ERROR", line)] or lines[-5:]
             )
