@@ -161,7 +161,7 @@ def html(made: Exhibit, name: str, image: str, footer: str = "") -> str:
     else:
         table = html_table(made["header"], made["rows"], made["keys"])
         region = f'role="region" tabindex="0" aria-label="{name}"'
-        # On paper nothing scrolls, so the type shrinks to fit this many characters across.
+        # On a desktop and on paper, the type shrinks to fit this many characters across.
         columns = zip([name[:9] for name in made["header"]], *made["rows"])
         across = sum(min(max(map(len, column)), 16) + 2 for column in columns)
         style = f"overflow-x:auto;--across:{across}"
