@@ -29,9 +29,13 @@ def _given(answer: Answer) -> str:
     return f", given {listed(answer['given'])}" if answer["given"] else ""
 
 
+def question_text(answer: Answer) -> str:
+    return listed(answer["conditions"]) + _given(answer)
+
+
 def chance_panel(answers: Sequence[Answer]) -> Panel:
     first = answers[0]
-    question = listed(first["conditions"]) + _given(first)
+    question = question_text(first)
     if len(answers) == 1:
         return Panel(f"{first['pool']}: {question}", first["probability"])
     chances = [answer["probability"] for answer in answers]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from dicemath._engine.conditions import at_least, at_most
 from dicemath._engine.roll import Roll
 from dicemath._engine.view import EVERYTHING, View
-from dicemath._exhibits.study import parameter
+from dicemath._exhibits.study import entries, parameter
 from dicemath._games.genesys import DICE as GENESYS_DICE
 from dicemath._games.spiral import SPIRAL, damage_targets, die_by_die
 from dicemath._input.notation import roll as read_roll
@@ -30,9 +30,7 @@ __all__ = [
 
 def damage_tiers(written: object) -> tuple[list[str], list[int]]:
     """The tiers of damage, and the steps between them, from the parameter `damage_steps`."""
-    words = [
-        str(w).strip() for w in (written if isinstance(written, list) else str(written).split(","))
-    ]
+    words = [str(word).strip() for word in entries(written)]
     if not 0 < len(words) <= 8 or not all(w.isdecimal() and 0 < int(w) < 100 for w in words):
         raise DiceError(
             f"damage_steps takes one to eight numbers, such as '1,2,3', not {written!r}"
@@ -44,7 +42,7 @@ def damage_tiers(written: object) -> tuple[list[str], list[int]]:
 def genesys_checks(pools: str | list[str]) -> dict[str, Roll]:
     """The parameter `pools`, a list or set apart by commas, as rolls named A, B, C and so on."""
     with parameter("pools"):
-        rolls = list(map(read_roll, pools if isinstance(pools, list) else str(pools).split(",")))
+        rolls = list(map(read_roll, entries(pools)))
         whole("their number", len(rolls), 1, 12)
         for roll in rolls:
             if roll.symbols != GENESYS_DICE[0].symbols:

@@ -25,6 +25,12 @@ def _floats(values: Any, style: str) -> list[float]:
     return [nan if value is None else float(value * _SCALES[style]) for value in values]
 
 
+def _look(series: int) -> dict[str, Any]:
+    """How the bars of a series are drawn."""
+    n = series % len(FILLS)
+    return {"color": FILLS[n], "hatch": HATCHES[n], "edgecolor": INK, "linewidth": 0.5}
+
+
 def _finish(axes: Axes, frame: pd.DataFrame, label: str, style: str, handles: list[Any]) -> None:
     axes.set(xlabel=str(frame.index.name), ylabel=label)
     axes.grid(axis="y")
@@ -81,8 +87,7 @@ def paint_bars(axes: Axes, frame: pd.DataFrame, label: str, style: str) -> None:
     width, handles = 0.8 / len(frame.columns), []
     for n, (_, column) in enumerate(frame.items()):
         places = [row - 0.4 + width * (n + 0.5) for row in range(len(frame))]
-        look: Any = {"color": FILLS[n % 8], "hatch": HATCHES[n % 8], "edgecolor": INK}
-        handles.append(axes.bar(places, _floats(column, style), width, linewidth=0.5, **look))
+        handles.append(axes.bar(places, _floats(column, style), width, **_look(n)))
     names = [str(name).replace("-", "−", str(name).startswith("-")) for name in frame.index]
     names = [name.replace(" or more", "+") for name in names]
     step = ceil(len(names) * (max(map(len, names)) + 0.7) / 52)
@@ -100,8 +105,7 @@ def shares(frame: pd.DataFrame) -> Picture:
         axes, left, handles = figure.subplots(), [0.0] * len(frame), []
         for n, (_, column) in enumerate(frame.items()):
             sizes = _floats(column, "percent")
-            look: Any = {"color": FILLS[n % 8], "hatch": HATCHES[n % 8], "edgecolor": INK}
-            handles.append(axes.barh(range(len(frame)), sizes, 0.72, left, linewidth=0.5, **look))
+            handles.append(axes.barh(range(len(frame)), sizes, 0.72, left, **_look(n)))
             names = [
                 tables.text_of(p, "rough") if size > 9 else "" for p, size in zip(column, sizes)
             ]

@@ -10,7 +10,7 @@ from dicemath._engine.conditions import at_least
 from dicemath._engine.die import VALUE
 from dicemath._engine.parts import Pool
 from dicemath._engine.roll import Roll
-from dicemath._exhibits.study import parameter
+from dicemath._exhibits.study import entries, parameter
 from dicemath._games.oathsworn.play import choices
 from dicemath._games.oathsworn.rules import COLOURS, DICE, MOST_WHITE, SIDES, Hand, mix_text
 from dicemath._input.notation import roll
@@ -66,7 +66,7 @@ def empowered(white: int) -> list[str]:
 def mixes(given: str | list[str]) -> list[str]:
     """Sets of coloured dice, from a list or set apart by commas, each in its usual spelling."""
     with parameter("mixes"):
-        pools = given if isinstance(given, list) else str(given).split(",")
+        pools = entries(given)
         return list(dict.fromkeys(str(p).strip() and mix_text(Question(p).pools[0]) for p in pools))
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from dicemath._answers.odds import Answer
-from dicemath._answers.panels import Key, chance_panel, row_order, side_by_side
+from dicemath._answers.panels import Key, question_text, row_order, side_by_side
 from dicemath._exhibits import charts
 from dicemath._exhibits.canvas import FILLS, INK, MAKER, Picture
 from dicemath._text.errors import DiceError, listed
@@ -59,7 +59,7 @@ def _chances(axes: Any, answers: Sequence[Answer]) -> None:
     axes.bar_label(drawn, list(map(percent, chances)), padding=3)
     axes.set_yticks(range(len(chances)), [answer["pool"][:30] for answer in answers])
     axes.set(xlim=(0, 120), xticks=range(0, 101, 25), xlabel="chance (%)", ylim=(len(chances), -1))
-    axes.set_title(chance_panel([*answers, *answers]).title, wrap=True)
+    axes.set_title(question_text(answers[0]), wrap=True)
 
 
 def _distribution(axes: Any, answers: Sequence[Answer]) -> None:

@@ -10,6 +10,7 @@ from math import ceil
 from typing import Any
 
 import pandas as pd
+from flint import fmpz_poly
 
 from dicemath._answers import odds, panels
 from dicemath._engine.conditions import Condition, at_least, at_most
@@ -47,6 +48,11 @@ def parameter(name: str) -> Iterator[None]:
         yield
     except DiceError as error:
         raise DiceError(f"{name}: {error}") from None
+
+
+def entries(given: object) -> list[Any]:
+    """A parameter that is a list, or text set apart by commas."""
+    return given if isinstance(given, list) else str(given).split(",")
 
 
 def _own(dice_file: Names, sheet: str) -> list[Die]:
@@ -107,11 +113,7 @@ class Study:
         self.middle = self.sizes[(len(self.sizes) - 1) // 2]
         self.dice = list(dict.fromkeys(parser.used))
         with parameter("cancel"):
-            self._cancel = (
-                cancel
-                if isinstance(cancel, list | tuple)
-                else str(cancel).split(",") * bool(cancel)
-            )
+            self._cancel = cancel if isinstance(cancel, tuple) else entries(cancel or [])
             ours = self.roll(self.sizes[0])
             self.pairs = pairs = list(ours._cancel)
             shown = ours._shown()
@@ -213,14 +215,16 @@ class Study:
             levels,
         )
 
+    def _listed(self, dice: int, symbols: list[str]) -> list[tuple[list[int | str], Fraction]]:
+        """One pool's outcomes and their chances, with any miss and tail."""
+        (answer,) = odds.distributions([self.roll(dice)], symbols, ())
+        rows = panels.table_rows(answer)
+        return [(cells, Fraction(p.numerator, p.denominator)) for cells, p in rows]
+
     def exactly(self, dice: int, symbol: str) -> pd.DataFrame:
         """One pool's chance of each count."""
-        (answer,) = odds.distributions([self.roll(dice)], [symbol], ())
-        rows = [
-            (cells[0], Fraction(p.numerator, p.denominator))
-            for cells, p in panels.table_rows(answer)
-        ]
-        return grid(lambda count, _: dict(rows)[count], symbol, dict(rows), "{}", ["chance"])
+        chances = {cells[0]: p for cells, p in self._listed(dice, [symbol])}
+        return grid(lambda count, _: chances[count], symbol, chances, "{}", ["chance"])
 
     def _kinds(self) -> dict[str, list[Condition]]:
         if not self.pair:
@@ -296,16 +300,9 @@ class Study:
                 f"rolls cannot be added up, since {quoted(self.success)} can be negative"
             )
         # Only totals short of the need are told apart, so each roll acts as one finite die.
-        short = {0: Fraction(1)}
-        chances = dict(one) | {0: one.get(0, 0) + (one.miss or 0)}
-        for _ in range(rolls):
-            short = {
-                total: sum(
-                    (p * chances.get(total - so_far, 0) for so_far, p in short.items()), Fraction(0)
-                )
-                for total in range(needed)
-            }
-        return 1 - sum(short.values(), Fraction(0))
+        die = fmpz_poly([one.ways.get(total, 0) for total in range(needed)])
+        die += int((one.miss or 0) * one.total)
+        return 1 - Fraction(int(die.pow_trunc(rolls, needed)(1)), one.total**rolls)
 
     def damage(self, tiers: Sequence[str], steps: Sequence[int], start: int) -> pd.DataFrame:
         """The chance of at least each tier, for a weapon whose own tier is `tiers[start]`."""
@@ -322,15 +319,9 @@ class Study:
 
     def outcomes(self) -> pd.DataFrame:
         """Every outcome of every pool. An endless pool ends with a row for all the rest."""
-        symbols, rows = [self.success, *self.sides], []
-        for n in self.sizes:
-            (answer,) = odds.distributions([self.roll(n)], symbols, ())
-            rows += [
-                {
-                    "dice": n,
-                    **dict(zip(symbols, cells)),
-                    "probability": Fraction(p.numerator, p.denominator),
-                }
-                for cells, p in panels.table_rows(answer)
-            ]
-        return table(rows)
+        symbols = [self.success, *self.sides]
+        return table(
+            {"dice": n, **dict(zip(symbols, cells)), "probability": p}
+            for n in self.sizes
+            for cells, p in self._listed(n, symbols)
+        )

@@ -96,18 +96,10 @@ def wheel() -> tuple[str, bytes]:
     """The name and bytes of a wheel of the running package, installed or not."""
     with TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        shutil.copytree(
-            sources.PACKAGE,
-            folder / "dicemath",
-            ignore=sources.IGNORE,
-            copy_function=shutil.copyfile,
-        )
-        shutil.copytree(
-            sources.root() / "book",
-            folder / "book",
-            ignore=sources.IGNORE,
-            copy_function=shutil.copyfile,
-        )
+        for tree in (sources.PACKAGE, sources.root() / "book"):
+            shutil.copytree(
+                tree, folder / tree.name, ignore=sources.IGNORE, copy_function=shutil.copyfile
+            )
         (folder / "notebooks").mkdir()
         for name, content in sources.handouts().items():
             (folder / "notebooks" / name).write_bytes(content)

@@ -44,12 +44,12 @@ def html_table(header: Sequence[str], rows: Sequence[Sequence[str]], keys: int =
     wordy = [any(len(text) > 18 and " " in text for text in column) for column in zip(*rows)]
 
     def cell(column: int, text: str, scope: str) -> str:
-        kind = (
-            "zero"
-            if text in ("0", "0%") and not scope
-            else "brief" * (len(text) < 9 and scope == "col")
-        )
-        kind = "words" if wordy and wordy[column] else kind
+        if wordy and wordy[column]:
+            kind = "words"
+        elif scope:
+            kind = "brief" if scope == "col" and len(text) < 9 else ""
+        else:
+            kind = "zero" if text in ("0", "0%") else ""
         tag, more = ("th", f' scope="{scope}"') if scope else ("td", "")
         more += f' class="{kind}"' * bool(kind)
         return f"<{tag}{more}>{inert(text)}</{tag}>"
