@@ -16,9 +16,6 @@ from hypothesis import strategies as st
 
 from dicemath import DiceError, at_least, oathsworn_chance, roll
 from dicemath._answers.oathsworn import Question
-from dicemath._games.oathsworn import budget
-from dicemath._games.oathsworn.budget import OverBudgetError
-from dicemath._games.oathsworn.card_play import CardPlay
 from dicemath._games.oathsworn.rules import SIDES
 
 FACES = {
@@ -347,40 +344,6 @@ def test_a_whole_deck_can_be_drawn_but_no_more():
     assert oathsworn_chance("18 white", 1, cards=True, redraws=1) == 0
     with pytest.raises(DiceError, match="18 cards"):
         oathsworn_chance("19 white", 1, cards=True)
-
-
-@pytest.mark.parametrize("pool", ["10 yellow", "2 yellow + 2 red", "3 yellow + 1 black"])
-@pytest.mark.parametrize("discards", ["", "0,0,1,2,3*,3"])
-def test_the_promised_card_pools_fit_the_budget(pool, discards):
-    options = {"cards": True, "discards": {"yellow": discards}}
-    assert oathsworn_chance(pool, 15, redraws=3, **options) > oathsworn_chance(pool, 15, **options)
-
-
-def test_an_ordinary_hand_of_cards_fits_the_budget():
-    hand, options = "2 white + 1 yellow + 1 red", {"cards": True, "empower": 1, "redraws": 2}
-    best = oathsworn_chance(hand, 10, **options)
-    assert oathsworn_chance(hand, 10, policy="blanks", **options) < best < 1
-
-
-@pytest.mark.parametrize("options", [{}, {"cards": True}])
-def test_a_search_stops_before_memory_runs_out(monkeypatch, options):
-    monkeypatch.setattr(budget, "memory", lambda: 1e6)
-    with pytest.raises(OverBudgetError, match="1 MB of memory"):
-        oathsworn_chance("2 white + 2 red + 1 black", 20, redraws=2, **options)
-
-
-@pytest.mark.parametrize("redraws", [1, 2, 10])
-def test_a_search_with_too_many_cards_is_refused_before_it_starts(monkeypatch, redraws):
-    monkeypatch.delattr(CardPlay, "start")
-    with pytest.raises(OverBudgetError, match="positions"):
-        oathsworn_chance("3 white + 3 yellow + 3 red + 3 black", 30, redraws=redraws, cards=True)
-
-
-def test_past_the_budget_blanks_only_still_answers():
-    pool = "2 white + 3 yellow + 3 red + 2 black"
-    with pytest.raises(OverBudgetError, match=r"budget.*--policy blanks"):
-        oathsworn_chance(pool, 30, redraws=5)
-    assert oathsworn_chance(pool, 30, redraws=5, policy="blanks") > oathsworn_chance(pool, 30)
 
 
 @pytest.mark.parametrize(

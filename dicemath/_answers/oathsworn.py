@@ -168,7 +168,7 @@ class Question:
         chances = play.chances(self.choices, top, self.rules)
         rows = []
         for target, need in zip(targets, needs):
-            options = {choice: found[need] for choice, found in chances.items()}
+            options = {choice: found(need) for choice, found in chances.items()}
             best = max(options, key=options.__getitem__)
             row = {"target": target, "probability": options[best]} | self._choice(best)
             row["at_most_white"] = row["white"] == self.most_white
@@ -188,16 +188,16 @@ class Question:
     def _advice(self, moves: play.Moves, need: int) -> Answer:
         rerolls: list[Answer] = [
             {"colour": COLOURS[face.colour], "face": face.value, "bonus": face.kind == BONUS}
-            | {"card": source.cards, "probability": after[need]}
+            | {"card": source.cards, "probability": after(need)}
             for (source, face), after in moves.rerolls.items()
         ]
         bonuses: list[Answer] = [
-            {"colour": COLOURS[source.colour], "card": source.cards, "probability": after[need]}
+            {"colour": COLOURS[source.colour], "card": source.cards, "probability": after(need)}
             for source, after in moves.bonuses.items()
         ]
         for options in (rerolls, bonuses):
             options.sort(key=lambda option: -option["probability"])
-        chance, table = moves.best[need], self.table.values()
+        chance, table = moves.best(need), self.table.values()
         missed = sum(dealt.initial.count((0, False)) for dealt in table) > 1
         if not chance or (sum(dealt.points for dealt in table) >= need and not missed):
             action = "stop"
@@ -212,5 +212,5 @@ class Question:
             "reroll": rerolls[0] if action in ("reroll", "decline") else None,
             "options": rerolls if action == "decline" or not bonuses else [],
             "bonus_draws": bonuses,
-            "declined": moves.declined and moves.declined[need],
+            "declined": moves.declined and moves.declined(need),
         }

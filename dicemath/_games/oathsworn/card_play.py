@@ -4,14 +4,13 @@ Points count as soon as they are drawn, and a redraw takes at most RISK of them 
 here starts RISK points below the table's total for each token in hand, and never has to fall.
 """
 
-from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import cache, reduce
 from math import lcm, perm, prod
 
-from dicemath._games.oathsworn.budget import CARD_BUDGET, POOL_BUDGET
-from dicemath._games.oathsworn.curves import Curves
+from dicemath._games.oathsworn.budget import POSITIONS, Budget, Size
+from dicemath._games.oathsworn.card_count import CardCount
+from dicemath._games.oathsworn.curves import Chances, Curves
 from dicemath._games.oathsworn.piles import DECK, KINDS, Pile, Piles, State, stacks
 from dicemath._games.oathsworn.position import VALUES, Rules, Source, Split, Table, live_of
 from dicemath._games.oathsworn.rules import COPIES
@@ -39,7 +38,7 @@ class CardPlay:
     """Positions and their curves, for targets up to `top`; any of `splits` may be asked about."""
 
     def __init__(self, top: int, splits: Sequence[Split], rules: Rules, table: Table) -> None:
-        self.top, self.tokens, self._blanks_only = top, rules.redraws, rules.blanks_only
+        self.top, self.tokens, self._splits, self._table = top, rules.redraws, splits, table
         out = {source: dealt.initial + dealt.bonus for source, dealt in table.items()}
         self._stacks = {
             source: stacks(source, rules.discards[source.colour], out.get(source, ()))
@@ -49,9 +48,8 @@ class CardPlay:
         advice = "use fewer cards, colours or tokens"
         if self.tokens and not rules.blanks_only:
             advice += ", or --policy blanks"
-        self.curves = Curves(top + RISK * self.tokens, scale, CARD_BUDGET, advice)
-        self.budget = self.curves.budget
-        self.budget.begin_pool()
+        self.curves = Curves(top + RISK * self.tokens, scale)
+        self.budget = Budget(self, POSITIONS, self.curves.bits, advice)
         self._piles = Piles(self.budget, self.tokens, rules.blanks_only)
         # Each of these is worked out once for each set of arguments.
         self.draw, self.spend = cache(self._draw), cache(self._spend)
@@ -69,11 +67,20 @@ class CardPlay:
         draws, size = initial + self.tokens + COPIES, sum(self._stacks[source][0])
         return int(perm(size, min(draws, size)) * lcm(*range(1, DECK + 1)) ** max(draws - size, 0))
 
-    def close(self) -> None:
+    def forget(self) -> None:
         """Free the positions at once. They refer back to this, so would wait for the collector."""
         for known in (self.draw, self.spend, self.merged, self.offers, self.summary):
             known.cache_clear()
-        self._piles.close()
+        self._piles.forget()
+
+    close = forget
+
+    def size(self, most: float) -> Size:
+        if self._table:
+            pools = [list(map(self._piles.of, self._dealt(self._table).values()))]
+        else:
+            pools = list(map(self._undrawn, self._splits))
+        return CardCount(self.top, self.tokens).size(pools, most)
 
     def _undrawn(self, split: Split) -> list[Pile]:
         """The piles before the deal. The smallest is last, as it is dealt the most often."""
@@ -83,55 +90,32 @@ class CardPlay:
             for source, n in parts
         ]
 
-    def _tables(self, split: Split) -> int:
-        """How many tables the deal can leave that are neither a sure miss nor a sure win."""
-        tables = Counter({(0, 0): 1})  # by their blanks and their points
-        for pile in self._undrawn(split):
-            grown: Counter[tuple[int, int]] = Counter()
-            for (blanks, points), ways in tables.items():
-                for (more_blanks, more_points), ends in pile.ends.items():
-                    if blanks + more_blanks <= self.tokens + 1:
-                        after = blanks + more_blanks, min(points + more_points, self.top)
-                        grown[after] += ways * ends
-            tables = grown
-        return tables.total() - tables[0, self.top] - tables[1, self.top]
+    def _dealt(self, table: Table) -> dict[Source, State]:
+        """The state of each source, with these faces on the table."""
+        states = {}
+        for source, dealt in table.items():
+            live, _ = live_of(source.colour, dealt)
+            states[source] = State(source, self.tokens, *self._stacks[source], live, 0, dealt.owed)
+        return states
 
-    def expect(self, splits: Sequence[Split]) -> None:
-        """Refuse at once if these splits will not fit the budget, by a measured rule of thumb."""
-        total = 0.0
-        for split in splits:
-            positions = 50 + self.top / 4
-            if self.tokens == 1:  # Summaries merge most tables.
-                positions += self._tables(split) / 12
-            elif self.tokens:
-                growth = (self.tokens - 1) ** (3 if len(split.parts()) > 1 else 2)
-                positions += self._tables(split) * growth * (2 if self._blanks_only else 4)
-            total += positions
-            self.budget.expect(total, positions)
-
-    def start(self, split: Split) -> list[Fraction]:
+    def start(self, split: Split) -> Chances:
         """The chance of each target before anything is drawn."""
-        if self.draw.cache_info().currsize > POOL_BUDGET / 10:  # Make room for this pool.
+        if self.draw.cache_info().currsize > 60_000:  # Pools share little, so make room.
             for known in (self.draw, self.spend, self.merged):
                 known.cache_clear()
-            self.budget.held = 0
-        self.budget.begin_pool()
         first, *later = self._undrawn(split)
         return self._read(self.draw((), first, tuple(later)), 0)
 
     def resume(
         self, table: Table, first: Source | None = None, reroll: int | None = None
-    ) -> list[Fraction]:
+    ) -> Chances:
         """The chance of each target with these faces on the table.
 
         If `first` is given, the next move is made there: a token on the face `reroll`, or else
         a bonus draw.
         """
-        piles, points = {}, 0
-        for source, dealt in table.items():
-            live, _ = live_of(source.colour, dealt)
-            state = State(source, self.tokens, *self._stacks[source], live, bonus=dealt.owed)
-            points += dealt.points
+        piles, points = {}, sum(dealt.points for dealt in table.values())
+        for source, state in self._dealt(table).items():
             if reroll is not None and source == first:
                 state, points = state.redrawn(reroll), points + RISK - VALUES[reroll]
             elif reroll is not None:
@@ -144,8 +128,8 @@ class CardPlay:
             return self._read(self.draw(hand, due[0], tuple(due[1:])), points)
         return self._read(self._choose(hand, self.tokens), points)
 
-    def _read(self, curve: int, points: int) -> list[Fraction]:
-        return self.curves.read(self.curves.bank(curve, points))[RISK * self.tokens :]
+    def _read(self, curve: int, points: int) -> Chances:
+        return self.curves.read(self.curves.bank(curve, points), RISK * self.tokens)
 
     def _draw(self, hand: Hand, pile: Pile, later: tuple[Pile, ...]) -> int:
         """The average over the next draw for `pile`. Those `later` have draws to make too."""
@@ -188,7 +172,6 @@ class CardPlay:
             return self._take_or_decline(hand, tokens)
         if tokens < 2:
             return reduce(self.curves.better, [self.offers(pile)[blanks] for pile in hand])
-        self.budget.spend()
         piles = [pile for pile in hand if isinstance(pile, Pile)]
         waiting = tuple([pile.waiting for pile in piles])
         moves = [
@@ -199,7 +182,6 @@ class CardPlay:
 
     def _take_or_decline(self, hand: Hand, tokens: int) -> int:
         """Take any one of the bonus draws that are on offer, or give them all up."""
-        self.budget.spend()
         moves, declined = [], list(hand)
         for place, pile in enumerate(hand):
             if isinstance(pile, Pile) and pile.optional:
@@ -210,6 +192,7 @@ class CardPlay:
 
     def _spend(self, others: Hand, pile: Pile) -> int:
         """The best of stopping, and of spending a token on a face of this pile."""
+        self.budget.spend()
         curves = self.curves
         missed = pile.blanks + sum([other.blanks for other in others]) > 1
         best = 0 if missed else curves.certain(RISK * pile.state.tokens)

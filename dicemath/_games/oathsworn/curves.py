@@ -5,14 +5,14 @@ least u points beyond those already certain. Adding, shifting and taking the bet
 are then a few big-integer operations each, for all the targets together.
 """
 
+from collections.abc import Callable
 from fractions import Fraction
 
-from dicemath._games.oathsworn.budget import Budget
+Chances = Callable[[int], Fraction]  # of each target from 0 up, each played for itself
 
 
 class Curves:
-    def __init__(self, top: int, scale: int, positions: int, advice: str) -> None:
-        """The `budget` is of so many `positions`, and a refusal ends with the `advice`."""
+    def __init__(self, top: int, scale: int) -> None:
         self.top, self.scale = top, scale
         self.width = scale.bit_length() + 6  # room to add up a deck's worth, and a guard bit
         self.field = (1 << self.width) - 1
@@ -20,7 +20,7 @@ class Curves:
         self.ones = self.mask // self.field
         self._guards = self.ones << self.width - 1
         self._runs = [self.ones >> self.width * (top + 1 - n) for n in range(top + 2)]
-        self.budget = Budget(positions, self.width * top, advice)
+        self.bits = self.width * top
 
     def certain(self, points: int) -> int:
         """The curve of stopping with these points."""
@@ -55,7 +55,6 @@ class Curves:
             step, rarity = 2 * step, rarity * rarity
         return safe - lost
 
-    def read(self, curve: int) -> list[Fraction]:
-        self.budget.spend(self.top / 4)
-        fields = (curve >> self.width * u & self.field for u in range(self.top + 1))
-        return [Fraction(field, self.scale) for field in fields]
+    def read(self, curve: int, start: int = 0) -> Chances:
+        """The chances, where the field `start` is that of the target 0."""
+        return lambda u: Fraction(curve >> self.width * (start + u) & self.field, self.scale)

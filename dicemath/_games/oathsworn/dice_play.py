@@ -2,12 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
-from functools import cache
-from math import prod
 
-from dicemath._games.oathsworn.budget import DICE_BUDGET
-from dicemath._games.oathsworn.curves import Curves
+from dicemath._games.oathsworn.budget import POSITIONS, Budget, Size
+from dicemath._games.oathsworn.curves import Chances, Curves
+from dicemath._games.oathsworn.dice_count import DiceCount
 from dicemath._games.oathsworn.position import (
     BONUS,
     FACES,
@@ -19,7 +17,7 @@ from dicemath._games.oathsworn.position import (
     live_of,
     without,
 )
-from dicemath._games.oathsworn.pruning import FIRST, LAYER, Pruner
+from dicemath._games.oathsworn.pruning import FIRST, LAYER, Pruner, with_face
 from dicemath._games.oathsworn.rules import SIDES
 
 Due = tuple[int, ...]  # dice still to roll: twice the colour, plus 1 if the die is initial
@@ -41,38 +39,20 @@ _REROLL = {
 _POINTS = {1 << index: face.value for index, face in enumerate(FACES)}  # Mostly just one goes.
 
 
-def _with(table: int, bit: int) -> int:
-    while table & bit:
-        bit <<= LAYER
-    return table | bit
-
-
-@cache
-def _tables(colour: int, dice: int, tokens: int) -> int:
-    """How many different tables these dice can leave, once pruned."""
-    pruner, bits = Pruner(tokens), [bit for die in (0, 1) for bit, _ in _ROLLS[2 * colour + die]]
-    tables = {0}
-    for _ in range(dice):
-        grown = {_with(table, bit) for table in tables for bit in bits}
-        alive = (table for table in grown if (table & pruner.blanks).bit_count() <= tokens + 1)
-        tables = {pruner.prune(table, tokens) for table in alive}
-        if len(tables) > DICE_BUDGET / 20:
-            return DICE_BUDGET
-    return len(tables)
-
-
 class DicePlay:
     """Positions and their curves, for targets up to `top`; any of `pools` may be asked about."""
 
-    def __init__(self, top: int, pools: Sequence[Split], rules: Rules) -> None:
+    def __init__(self, top: int, pools: Sequence[Split], rules: Rules, table: Table) -> None:
         mixes, tokens, blanks_only = [pool.dice for pool in pools], rules.redraws, rules.blanks_only
         # A roll that matters is an initial die, a redraw, or a bonus roll short of the target.
         least = min((_CRITICAL[c] for mix in mixes for c, n in enumerate(mix) if n), default=1)
         rolls = max(map(sum, mixes)) + tokens + top // least + 1
-        budget, advice = DICE_BUDGET, "use fewer dice, colours or redraws, or --policy blanks"
+        budget, advice = POSITIONS, "use fewer dice, colours or redraws, or --policy blanks"
         if blanks_only or not tokens:
-            budget, advice = 10 * DICE_BUDGET, "use fewer dice or tokens, or a nearer target"
-        self.curves, self.pruner = Curves(top, 6**rolls, budget, advice), Pruner(tokens)
+            budget, advice = 5 * POSITIONS, "use fewer dice or tokens, or a nearer target"
+        self.curves, self.pruner = Curves(top, 6**rolls), Pruner(tokens)
+        self.budget = Budget(self, budget, self.curves.bits, advice)
+        self._count = DiceCount(mixes, rules, table)
         self.tokens, self.rerollable = tokens, self.pruner.zeros if blanks_only else -1
         self._stages: dict[tuple[Due, int], _Stage] = {}
 
@@ -80,27 +60,27 @@ class DicePlay:
         """Free the positions now. They refer back to this, so they would wait for the collector."""
         self._stages.clear()
 
+    def size(self, most: float) -> Size:
+        positions = self._count.positions()
+        return Size(positions, positions)
+
+    def forget(self) -> None:
+        for stage in self._stages.values():
+            stage.known.clear()
+
     def stage(self, due: Due, tokens: int) -> "_Stage":
         if (due, tokens) not in self._stages:
             self._stages[due, tokens] = _Stage(self, due, tokens)
         return self._stages[due, tokens]
 
-    def expect(self, pools: Sequence[Split]) -> None:
-        """Refuse at once if these pools plainly will not fit the budget."""
-        mixes = [pool.dice for pool in pools]
-        if self.tokens > 2 and self.rerollable == -1:
-            # Beyond two tokens little is pruned across colours, so the tables nearly multiply.
-            tables = [prod(_tables(c, n, self.tokens) for c, n in enumerate(mix)) for mix in mixes]
-            self.curves.budget.expect((max(tables) + sum(tables) / 2) * (self.tokens - 2))
-
-    def start(self, pool: Split) -> list[Fraction]:
+    def start(self, pool: Split) -> Chances:
         """The chances before anything is rolled. Strong dice go first, to prune the weak sooner."""
         due = tuple(2 * colour + 1 for colour in (3, 2, 1, 0) for _ in range(pool.dice[colour]))
         return self.curves.read(self.stage(due, self.tokens).curve(0))
 
     def resume(
         self, table: Table, first: Source | None = None, reroll: int | None = None
-    ) -> list[Fraction]:
+    ) -> Chances:
         """The chances with these faces on the table, after a token is spent on any one named.
 
         The face says which die it is on, so `first` adds nothing here.
@@ -139,14 +119,14 @@ class _Stage:
         # With no token left only the number of blanks matters, so one kind stands for them all.
         kept = pruner.prune(table & self.play.rerollable, tokens) if tokens else blanks
         if (curve := self.known.get(kept)) is None:
-            self.curves.budget.spend()
+            self.play.budget.spend()
             curve = self.known[kept] = self._roll(kept) if self.due else self._choose(kept, blanks)
         if kept != table:
             curve = self.curves.bank(
                 curve, _POINTS.get(table ^ kept) or pruner.points(table ^ kept)
             )
-            if self.due:  # Many choices lead to the same faces, so it pays to keep them unpruned.
-                self.curves.budget.hold()
+            # Many choices lead to the same faces, so it pays to keep them unpruned.
+            if self.due and self.play.budget.can_spare():
                 self.known[table] = curve
         return curve
 
@@ -168,7 +148,7 @@ class _Stage:
         curves, die, after = self.curves, self.due[0], self.after.curve
         total = 0
         for bit, sides in _ROLLS[die]:
-            total += sides * after(_with(table, bit))
+            total += sides * after(with_face(table, bit))
         critical = _CRITICAL[die // 2]
         if die % 2:
             bonus = self.play.stage((die - 1, *self.due[1:]), self.tokens).curve(table)

@@ -4,9 +4,8 @@ Dice are a deck that never changes. Piles know nothing of each other; `card_play
 """
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from dicemath._games.oathsworn.budget import Budget
@@ -115,18 +114,6 @@ class Pile:
         ]
 
     @cached_property
-    def ends(self) -> Counter[tuple[int, int]]:
-        """How many piles the deal can end in, by their blanks and their points."""
-        seen, waiting = {self}, [self]
-        while waiting:
-            pile = waiting.pop()
-            if (pile.due or pile.optional) and pile.blanks <= pile.state.tokens + 1:
-                fresh = {after for _, _, after in pile.draws} - seen
-                seen |= fresh
-                waiting += fresh
-        return Counter((pile.blanks, pile.points) for pile in seen if not pile.due)
-
-    @cached_property
     def declined(self) -> "Pile":
         """After its bonus draws are given up."""
         return self.piles.of(self.state._replace(bonus=0))
@@ -153,21 +140,23 @@ class Piles:
     def __init__(self, budget: Budget, tokens: int, blanks_only: bool) -> None:
         self._budget, self._blanks_only, self._pruner = budget, blanks_only, Pruner(tokens)
         self._made: dict[State, Pile] = {}
+        self._pruned = cache(self._pruner.pruned)
 
-    def close(self) -> None:
-        """Free the piles at once. They refer to each other, so would wait for the collector."""
+    def forget(self) -> None:
+        """Unlink the piles, which would else wait for the collector. Any in use will link anew."""
         for pile in self._made.values():
-            vars(pile).clear()
+            for link in ("draws", "declined", "waiting", "redraws"):
+                vars(pile).pop(link, None)
         self._made.clear()
 
     def of(self, state: State) -> Pile:
-        if state not in self._made:
-            self._budget.spend(2)
+        if (pile := self._made.get(state)) is None:
+            self._budget.spend(pile=True)
             plain = self._plain(state)
-            if plain not in self._made:
-                self._made[plain] = Pile(self, plain)
-            self._made[state] = self._made[plain]
-        return self._made[state]
+            if (pile := self._made.get(plain)) is None:
+                pile = self._made[plain] = Pile(self, plain)
+            self._made[state] = pile
+        return pile
 
     def only(self, blanks: int) -> Pile:
         """What is left of any piles when no token is: their initial blanks."""
@@ -186,7 +175,7 @@ class Piles:
         if not tokens or blanks > tokens + 1:
             live = (0,) * blanks
         elif not discards:
-            live = self._pruner.unpack(self._pruner.prune(self._pruner.pack(live)[0], tokens))
+            live = self._pruned(live, tokens)
         if not (initial or bonus or (tokens and live)):
             return State(_NOWHERE, tokens, (), (), live)
         return State(

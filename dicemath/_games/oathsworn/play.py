@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
 from dicemath._games.oathsworn.card_play import CardPlay
+from dicemath._games.oathsworn.curves import Chances
 from dicemath._games.oathsworn.dice_play import DicePlay
 from dicemath._games.oathsworn.piles import DECK
 from dicemath._games.oathsworn.position import FACES, Rules, Shown, Source, Split, Table, live_of
@@ -17,8 +17,6 @@ MAX_DICE = 40
 MAX_TARGET = 300
 MAX_TOKENS = 10
 MAX_CHOICES = 15_000
-
-Chances = list[Fraction]  # of each target from 0 up, each played for itself
 
 
 def split(mix: Mix, cards: Mix) -> Split:
@@ -61,9 +59,7 @@ def choices(pools: Sequence[Split], empower: int) -> list[Split]:
 
 
 def _solver(pools: Sequence[Split], top: int, rules: Rules, table: Table) -> DicePlay | CardPlay:
-    if any(pools[0].cards):
-        return CardPlay(top, pools, rules, table)
-    return DicePlay(top, pools, rules)
+    return (CardPlay if any(pools[0].cards) else DicePlay)(top, pools, rules, table)
 
 
 def chances(pools: Sequence[Split], top: int, rules: Rules) -> dict[Split, Chances]:
@@ -73,11 +69,7 @@ def chances(pools: Sequence[Split], top: int, rules: Rules) -> dict[Split, Chanc
     found: dict[Split, Chances] = {}
     for alike in filter(None, (with_cards, only_dice)):
         with closing(_solver(alike, top, rules, {})) as solver:
-            solver.expect(alike)
-            for done, pool in enumerate(alike, 1):
-                found[pool] = solver.start(pool)
-                if alike is only_dice:  # Their pools cost much the same, so the first ones tell.
-                    solver.curves.budget.project(done / len(alike))
+            found |= {pool: solver.start(pool) for pool in alike}
     return {pool: found[pool] for pool in pools}
 
 

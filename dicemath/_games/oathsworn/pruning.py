@@ -35,6 +35,13 @@ def _covered(faces: range) -> list[int]:
 _LOW, _HIGH = _covered(range(_HALF)), _covered(range(_HALF, LAYER))
 
 
+def with_face(table: int, bit: int) -> int:
+    """The table with one more copy of the face that has this bit."""
+    while table & bit:
+        bit <<= LAYER
+    return table | bit
+
+
 class Pruner:
     """For tables with at most `tokens` left to spend."""
 
@@ -56,7 +63,9 @@ class Pruner:
         table = sum(1 << face + LAYER * n for face in copies for n in range(copies[face]))
         return table, sum(VALUES[face] for face in live) - self.points(table)
 
-    def unpack(self, table: int) -> Live:
+    def pruned(self, live: Live, tokens: int) -> Live:
+        """As `prune`, for faces that are listed."""
+        table = self.prune(self.pack(live)[0], tokens)
         return tuple(sorted(bit % LAYER for bit in range(table.bit_length()) if table >> bit & 1))
 
     def points(self, table: int) -> int:
