@@ -3,9 +3,9 @@
 Finite operands are worked through as tables, and endless ones as laws.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from math import inf
+from math import inf, log2
 
 from flint import fmpq
 
@@ -13,10 +13,11 @@ from dicemath._engine.counts import Range
 from dicemath._engine.die import VALUE
 from dicemath._engine.factors import Axis
 from dicemath._engine.hand import Hand, HandDie
-from dicemath._engine.law import ZERO, Law, Table, mix_laws, mix_tables, point, tally
-from dicemath._engine.limits import MAX_DICE, MAX_PAIRS, check_cases, check_work
-from dicemath._engine.parts import Known, Mixture, Part, Sum, Value, check_opposed
-from dicemath._text.errors import DiceError
+from dicemath._engine.law import Law, Table, mix_laws, mix_tables, point
+from dicemath._engine.limits import check_cases, check_size, check_work
+from dicemath._engine.parts import Mixture, Part, Sum, Value, check_opposed
+from dicemath._engine.single import Known
+from dicemath._engine.size import Reach, Size, added_sizes
 
 MISS = Known(Table({}, 1, 1), VALUE)
 Cases = Iterable[tuple[fmpq, Value]]  # each with its chance
@@ -43,6 +44,18 @@ def cost(value: Value) -> float:
     return (
         0 if low == high else 30_000 + min(high - low, 2000) ** 2 / 8 + 500 * min(high - low, 2000)
     )
+
+
+def size_of(value: Value, cap: int | None = None) -> Size:
+    if isinstance(value, int):
+        return Size(1, 0)
+    if table := value.as_table:
+        return Size(len(table.ways), log2(table.total))
+    return value.size(_axis(value), cap)
+
+
+def reach_of(value: Value) -> Reach:
+    return Reach(0, 0) if isinstance(value, int) else value.reach(_axis(value))
 
 
 def table_of(value: Value) -> Table:
@@ -116,13 +129,22 @@ def mix(cases: Cases, symbols: Sequence[str]) -> Value:
         return Mixture([(chance, as_part(value, symbol)) for value, chance in chances.items()])
     parts = [value for value in chances if isinstance(value, Part)]
     if all(map(finite, parts)):
-        if len(parts) > 4:  # The widest is the measure of the work.
-            widest = table_of(max(parts, key=lambda part: span(part)[1] - span(part)[0]))
-            check_work(len(parts) * len(widest.ways) * (widest.total.bit_length() + 500) * 2)
+        if len(parts) > 4:
+            _check_tables(parts, max(chance.q for chance in chances.values()).bit_length())
         return known(mix_tables((chance, table_of(v)) for v, chance in chances.items()), symbol)
     laws = [(chance, law_of(value)) for value, chance in chances.items()]
     _check_mixture([law for _, law in laws])
     return known(mix_laws(laws), symbol)
+
+
+def _check_tables(parts: Sequence[Part], bits: float) -> None:
+    """For a mixture whose chances have so many bits. The widest part is the measure of the work."""
+    spans = {part: span(part) for part in parts}
+    widest = size_of(max(parts, key=lambda part: spans[part][1] - spans[part][0]))
+    lows, highs = zip(*spans.values())
+    terms, bits = len(parts) * widest.terms, bits + widest.bits
+    check_size(min(terms, max(highs) - min(lows)), bits + 1600, 1.5)
+    check_work(terms * (bits + 500) * 2)
 
 
 def _check_mixture(laws: Sequence[Law]) -> None:
@@ -154,24 +176,26 @@ def holds(value: Value) -> fmpq:
 def compare(left: Value, right: Value) -> tuple[fmpq, fmpq, fmpq]:
     """The chances of less, equal and more. A miss is less than any number, and equals a miss."""
     if finite(left) and finite(right):
-        return _compare_tables(table_of(left), table_of(right))
+        return _compare_finite(left, right)
     if isinstance(left, Part) and isinstance(right, Part):
         check_opposed((left, _axis(left)), (right, _axis(right)))
     # Against a finite roll, the values beyond its highest need not be told apart.
-    first, second = (
-        law_of(mine, int(span(other)[1]) + 1 if finite(other) else None)
-        for mine, other in ((left, right), (right, left))
-    )
+    caps = [int(span(other)[1]) + 1 if finite(other) else None for other in (right, left)]
+    if any(isinstance(value, Part) and value.costly for value in (left, right)):
+        overlap = min(span(right)[1] - span(left)[0], span(left)[1] - span(right)[0])
+        added_sizes(map(size_of, (left, right), caps)).check(overlap)
+    first, second = map(law_of, (left, right), caps)
     lead = first + -second
     more = lead.chance(1, inf) + (1 - first.miss) * second.miss
     equal = lead.chance(0, 0) + first.miss * second.miss
     return 1 - equal - more, equal, more
 
 
-def _compare_tables(first: Table, second: Table) -> tuple[fmpq, fmpq, fmpq]:
+def _compare_finite(left: Value, right: Value) -> tuple[fmpq, fmpq, fmpq]:
+    one, other = size_of(left), size_of(right)
+    check_work(max(one.terms, other.terms) * (one.bits / 64 + 1) * (other.bits / 64 + 1) * 5)
+    first, second = table_of(left), table_of(right)
     values = sorted(first.ways.keys() | second.ways.keys())
-    words = (first.total.bit_length() / 64 + 1) * (second.total.bit_length() / 64 + 1)
-    check_work(len(values) * words * 5)
     theirs = [second.ways.get(value, 0) for value in values]
     equal, more = first.missed * second.missed, 0
     for value, same, below in zip(values, theirs, accumulate(theirs, initial=second.missed)):
@@ -179,70 +203,6 @@ def _compare_tables(first: Table, second: Table) -> tuple[fmpq, fmpq, fmpq]:
             equal, more = equal + ways * same, more + ways * below
     total = first.total * second.total
     return fmpq(total - equal - more, total), fmpq(equal, total), fmpq(more, total)
-
-
-def _pairs(rule: Callable[[int, int], int], left: Value, right: Value, symbol: str) -> Value:
-    """The rule, for every pair of values of two finite rolls."""
-    first, second = table_of(left), table_of(right)
-    pairs, total = len(first.ways) * len(second.ways), first.total * second.total
-    if pairs > MAX_PAIRS:
-        raise DiceError(
-            f"multiplying or dividing these takes {pairs:,} pairs of values, and the limit is "
-            f"{MAX_PAIRS:,}; use smaller rolls"
-        )
-    check_work(pairs * (total.bit_length() / 64 + 1) ** 2)
-    ways = tally((rule(a, b), m * n) for a, m in first.ways.items() for b, n in second.ways.items())
-    return known(Table(ways, total, total - sum(ways.values())), symbol)
-
-
-def _each(rule: Callable[[int], Law], value: Value, symbol: str) -> Value:
-    """The law that the rule makes of each value of a finite roll."""
-    ways, total, missed = table_of(value)
-    check_cases(len(ways), 1000)
-    cases = [(fmpq(count, total), known(rule(number), symbol)) for number, count in ways.items()]
-    return mix([*cases, (fmpq(missed, total), MISS)], [symbol])
-
-
-def multiply(left: Value, right: Value, symbol: str) -> Value:
-    if isinstance(left, int) and isinstance(right, int):
-        return left * right
-    if finite(left) and finite(right):
-        return _pairs(lambda a, b: a * b, left, right, symbol)
-    if not (finite(left) or finite(right)):
-        raise DiceError(
-            "the product of two rolls that have no end has no exact answer here, since its "
-            "chances need not be fractions; give one of them an end, as in min(d6!, 30)"
-        )
-    endless, factor = (right, left) if finite(left) else (left, right)
-    return _each(law_of(endless).scaled, factor, symbol)
-
-
-def _carry(divisor: int, rounding: str) -> int:
-    """What to add so that rounding down does the rounding asked for. A half rounds up."""
-    return {"floor": 0, "ceil": divisor - 1, "round": divisor // 2}[rounding]
-
-
-def divide(left: Value, right: Value, rounding: str, symbol: str) -> Value:
-    def quotient(number: int, by: int) -> int:
-        return ((number if by > 0 else -number) + _carry(abs(by), rounding)) // abs(by)
-
-    if isinstance(left, int) and isinstance(right, int) and right:
-        return quotient(left, right)
-    if compare(right, 0)[1]:
-        raise DiceError("the divisor can be 0; keep it from that, as in max(1, d6 - 1)")
-    if not finite(left):
-        if not finite(right):
-            raise DiceError("a roll that has no end cannot be divided by another such roll")
-        law = law_of(left)
-        return _each(
-            lambda by: (law if by > 0 else -law).divided(abs(by), _carry(abs(by), rounding)),
-            right,
-            symbol,
-        )
-    if not finite(right):  # Every divisor that is large enough gives the same.
-        far = 2 * max(map(abs, span(left))) + 1
-        right = clamp(right, -far, far, symbol)
-    return _pairs(quotient, left, right, symbol)
 
 
 def clamp(value: Value, low: float, high: float, symbol: str) -> Value:
@@ -267,29 +227,3 @@ def absolute(value: Value, symbol: str) -> Value:
     law = law_of(value)
     whole = mix_laws([(fmpq(1), law.cut(0, inf)), (fmpq(1), -law.cut(-inf, -1))])
     return known(Law(whole.up, miss=law.miss), symbol)
-
-
-def repeat(count: Value, one: Value, symbols: Sequence[str]) -> Value:
-    """The sum of `count` independent rolls of `one`."""
-    if isinstance(count, int) and count >= 0 and not isinstance(one, int):
-        return one.times(count)
-    low, high = span(count)
-    if low < 0:
-        raise DiceError("a number of dice cannot be negative; keep it from that, as in max(0, ...)")
-    symbol = symbols[0] if symbols else VALUE
-    if isinstance(one, int):
-        return multiply(count, one, symbol)
-    if MAX_DICE < high < inf:
-        raise DiceError(f"a rolled number of dice may be at most {MAX_DICE:,}, not {high:,}")
-    least, most = span(one)
-    if len(symbols) < 2 and not one.can_miss:
-        if least >= 0 or (least > -inf and high < inf):
-            return known(Law(law_of(one).up.repeated(law_of(count).up), miss=ZERO), symbol)
-        if most <= 0 or (most < inf and high < inf):
-            return negate(repeat(count, negate(one), symbols))
-    if high == inf:
-        raise DiceError(
-            "a number of dice that has no end takes only dice that show one number, and never "
-            "both above and below 0; give the number an end, as in min(d6!, 30)"
-        )
-    return mix(((chance, one.times(n)) for chance, n in outcomes(count)), symbols)

@@ -14,7 +14,8 @@ from flint import fmpq, fmpz, fmpz_mpoly, fmpz_mpoly_ctx, fmpz_poly
 
 from dicemath._engine.limits import check_size, check_work
 from dicemath._engine.ray import Moments, Ray
-from dicemath._engine.series import ONE
+from dicemath._engine.series import ONE, rate
+from dicemath._engine.size import Size
 
 Terms = dict[tuple[int, ...], int]  # a polynomial: exponents, which may be negative, to counts
 Caps = Sequence[int | None]  # for each axis, a value from which on none need be told apart
@@ -71,6 +72,11 @@ class Shape:
     def large(self) -> int:
         """How many of the factors are more than a shift."""
         return sum(len(factor.top) > 1 for factor in self.factors)
+
+    def size(self) -> Size:
+        """Along one axis, or along several that all have an end."""
+        rates = [rate(line_of(bottom)) for _, bottom, _ in self.factors if len(bottom) > 1]
+        return Size(self.dense if rates else self.terms, self.bits, max(rates, default=0))
 
     def series_bits(self, caps: Caps) -> float:
         """The bits of a count, once every explosion that fits under the caps is counted."""

@@ -6,7 +6,7 @@ takes one polynomial for each v, where listing the sorted rolls would take expon
 """
 
 from collections.abc import Sequence
-from math import comb, log2, prod
+from math import comb, prod
 from typing import Any, NamedTuple
 
 from flint import fmpz_poly
@@ -52,12 +52,11 @@ def _mixed(aboves: Sequence[Kind], equals: Sequence[Any], belows: Sequence[Any],
     return sum(states.values(), aboves[0].bottom * 0)
 
 
-def steps_for(kinds: Sequence[Kind], keep: int) -> int:
-    """About how many operations one term of one v's polynomial takes."""
-    rolls = sum(kind.copies for kind in kinds)
+def steps_for(copies: Sequence[int], keep: int) -> int:
+    """About how many operations one term of one v's polynomial takes, for so many of each kind."""
     if keep == 1:
         return 5
-    return 150 if len(kinds) == 1 else 20 * rolls * keep * (rolls - keep + 1)
+    return 150 if len(copies) == 1 else 20 * sum(copies) * keep * (sum(copies) - keep + 1)
 
 
 def bottom_of_highest(kinds: Sequence[Kind], keep: int) -> Any:
@@ -104,20 +103,25 @@ def _keep_middle(kinds: Sequence[Kind], first: int, last: int) -> fmpz_poly:
     return states[tuple(kind.copies for kind in kinds)]
 
 
+def check_finite(
+    copies: Sequence[int], lowest: int, highest: int, length: int, values: int, bits: float
+) -> float:
+    """The work of `keep_finite`, for tops of this length with so many values, or a refusal."""
+    keep = sum(copies) - lowest - highest
+    check_size(keep * length, bits, 8)
+    work = values * keep * length * (bits / 64 + 1)
+    if lowest and highest:
+        work = prod(n + 1 for n in copies) * sum(copies) / 2 * (4 * work + 4000 * values)
+    else:
+        work *= steps_for(copies, keep)
+    check_work(work)
+    return work
+
+
 def keep_finite(kinds: Sequence[Kind], lowest: int, highest: int) -> fmpz_poly:
     """The ways to each sum, once the `lowest` lowest and the `highest` highest are dropped."""
     rolls, length = sum(kind.copies for kind in kinds), max(len(kind.top) for kind in kinds)
     keep = rolls - lowest - highest
-    if rolls * length > 100 or len(kinds) > 6:
-        bits = sum(copies * log2(int(top(1))) for top, _, copies in kinds)
-        check_size(keep * length, bits, 8)
-        values = min(length, sum(sum(map(bool, kind.top.coeffs())) for kind in kinds))
-        work = values * keep * length * (bits / 64 + 1)
-        if lowest and highest:
-            moves = prod(kind.copies + 1 for kind in kinds) * rolls / 2
-            check_work(moves * (4 * work + 4000 * values))
-        else:
-            check_work(work * steps_for(kinds, keep))
     if lowest and highest:
         return _keep_middle(kinds, lowest, rolls - highest)
     if not highest:

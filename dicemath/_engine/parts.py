@@ -1,4 +1,4 @@
-"""The parts that a roll comes to: dice, sums, and numbers whose distribution is known.
+"""The parts that a roll comes to: dice, their sums, and mixtures.
 
 A part is lazy. It is multiplied out only along the axes that a question asks about.
 """
@@ -6,17 +6,18 @@ A part is lazy. It is multiplied out only along the axes that a question asks ab
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
-from math import inf, log2
+from math import inf, log2, prod, sqrt
 from typing import NoReturn
 
 from flint import fmpq, fmpz_poly
 
 from dicemath._engine.counts import EVERYTHING, Range, multiply
 from dicemath._engine.die import Die
-from dicemath._engine.factors import Axis, Caps, Factor, Shape, Terms
+from dicemath._engine.factors import Axis, Caps, Factor, Shape, Terms, moments
 from dicemath._engine.law import Law, Table, mix_laws, point, ways_of
 from dicemath._engine.limits import MAX_DICE, check_size
 from dicemath._engine.ray import check_split
+from dicemath._engine.size import Reach, Size, added_reaches, added_sizes
 from dicemath._text.errors import DiceError, quoted
 
 
@@ -24,7 +25,8 @@ class Part:
     symbols: tuple[str, ...] = ()  # those that can be other than 0
     can_miss = False
     heeds_caps = False  # whether a cap changes what it gives beyond the cap
-    usual = 0.0  # if it heeds caps: roughly how far above its least it comes
+    costly = False  # whether its factors take real work, so that it is sized up without them
+    copies_held = 7  # of its polynomial, while that is multiplied out
     as_table: Table | None = None  # for a part that is one finite number, once that is worked out
 
     def span(self, axis: Axis) -> Range:
@@ -35,8 +37,31 @@ class Part:
         """The outcomes but for a miss, along axes that all have a lower bound."""
         raise NotImplementedError
 
+    def size(self, axis: Axis, cap: int | None = None) -> Size:
+        """The size of its table or law, found quickly. It may refuse work that is too large."""
+        low, high = self.span(axis)
+        if low == -inf:
+            return Size(1, 0) if high == inf else self.size(-axis)
+        return Shape(self.factors([axis], [cap]), 1).size()
+
+    def reach(self, axis: Axis) -> Reach:
+        """Along an axis that has a lower bound."""
+        low, high = self.span(axis)
+        _, mean, square = moments(self.factors([axis], [None]))
+        usual = float(mean - int(low))
+        return Reach(usual, min(5 * sqrt(abs(float(square - mean**2))), high - low - usual))
+
+    def foresee(self, axis: Axis, cap: int | None = None) -> None:
+        """Refuse to multiply it out, before its costly parts are worked out."""
+        if self.costly:
+            (low, high), size = self.span(axis), self.size(axis, cap)
+            if high - low < 8 * size.terms:  # Then the gaps are multiplied too.
+                size = size._replace(terms=int(high - low))
+            size.check(inf if cap is None else cap - low, self.copies_held)
+
     def table(self, axis: Axis) -> Table:
         """The distribution along a finite axis."""
+        self.foresee(axis)
         counts = multiply(self.factors([axis], [None]), [None], 1)
         (values,), ways = counts.columns([EVERYTHING], 1)
         missed = counts.total - sum(ways) if self.can_miss else 0
@@ -47,6 +72,7 @@ class Part:
         low, high = self.span(axis)
         if low == -inf:
             return self._endless_both_ways(axis) if high == inf else -self.law(-axis)
+        self.foresee(axis, cap)
         ray = Shape(self.factors([axis], [cap]), 1).ray()
         return Law(ray, miss=1 - ray.mass()) if self.can_miss else Law(ray)
 
@@ -119,11 +145,7 @@ class Times(Part):
         if count > MAX_DICE:
             raise DiceError(f"a roll may have at most {MAX_DICE:,} dice")
         self.part, self.count = part, count
-        self.symbols, self.heeds_caps, self.usual = (
-            part.symbols,
-            part.heeds_caps,
-            count * part.usual,
-        )
+        self.symbols, self.heeds_caps, self.costly = part.symbols, part.heeds_caps, part.costly
 
     def span(self, axis: Axis) -> Range:
         low, high = self.part.span(axis)
@@ -134,6 +156,18 @@ class Times(Part):
             return []
         own = _own_caps(self, self.part, axes, axes, caps)
         return [Factor(t, b, power * self.count) for t, b, power in self.part.factors(axes, own)]
+
+    def size(self, axis: Axis, cap: int | None = None) -> Size:
+        if not (self.costly and self.count):
+            return super().size(axis, cap)
+        terms, bits, rate = self.part.size(axis, *_own_caps(self, self.part, [axis], [axis], [cap]))
+        return Size(self.count * terms, self.count * bits, rate)
+
+    def reach(self, axis: Axis) -> Reach:
+        if not self.costly:
+            return super().reach(axis)
+        usual, spread = self.part.reach(axis)
+        return Reach(self.count * usual, sqrt(self.count) * spread)
 
     def table(self, axis: Axis) -> Table:
         """A table with no wide gaps is one polynomial, and this is its power."""
@@ -162,7 +196,7 @@ class Sum(Part):
         self.symbols = tuple(dict.fromkeys([*names, *constant]))
         self.can_miss = any(part.can_miss for _, part in parts)
         self.heeds_caps = any(part.heeds_caps for _, part in parts)
-        self.usual = sum(part.usual for _, part in parts)
+        self.costly = any(part.costly for _, part in parts)
 
     def span(self, axis: Axis) -> Range:
         low: float = axis.along([self.constant])[0]
@@ -181,6 +215,21 @@ class Sum(Part):
             shift = tuple(axis.along([self.constant])[0] for axis in axes)
             factors.append(Factor({shift: 1}, {(0,) * len(axes): 1}, 1))
         return factors
+
+    def size(self, axis: Axis, cap: int | None = None) -> Size:
+        if not self.costly:
+            return super().size(axis, cap)
+        (low, high), sizes = self.span(axis), []
+        for sign, part in self.parts:
+            own = axis if sign > 0 else -axis
+            sizes.append(part.size(own, *_own_caps(self, part, [axis], [own], [cap])))
+        size, most = added_sizes(sizes), prod(each.terms for each in sizes)
+        return size._replace(terms=min(int(high - low) + 1, most)) if high - low < inf else size
+
+    def reach(self, axis: Axis) -> Reach:
+        if not self.costly:
+            return super().reach(axis)
+        return added_reaches(part.reach(axis if sign > 0 else -axis) for sign, part in self.parts)
 
     def _endless_both_ways(self, axis: Axis) -> Law:
         """The parts that run upward are added first, and so are those that run downward."""
@@ -201,8 +250,8 @@ class Sum(Part):
 def check_opposed(*sides: tuple[Part, Axis]) -> None:
     """Refuse to set two rising rolls against each other, before either is multiplied out."""
     if all(-inf < low and high == inf for low, high in (p.span(axis) for p, axis in sides)):
-        shapes = [Shape(part.factors([axis], [None]), 1) for part, axis in sides]
-        check_split([(2 * shape.dense, shape.bits) for shape in shapes])
+        sizes = [part.size(axis) for part, axis in sides]
+        check_split([(2 * size.terms, size.bits) for size in sizes])
 
 
 def _own_caps(
@@ -215,55 +264,6 @@ def _own_caps(
         cap if cap is None else int(cap - whole.span(axis)[0] + part.span(mine)[0])
         for axis, mine, cap in zip(axes, own, caps)
     ]
-
-
-class Single(Part):
-    """A part with one symbol, whose factor comes from its table or law."""
-
-    def factors(self, axes: Sequence[Axis], caps: Caps) -> list[Factor]:
-        index = next((i for i, axis in enumerate(axes) if axis.sign(self.symbols[0])), None)
-        if index is None:
-            return []
-        axis, before, after = axes[index], (0,) * index, (0,) * (len(axes) - index - 1)
-        if self.span(axis)[1] < inf:
-            table = self.table(axis)
-            top, bottom = table.ways, {0: table.total}
-        else:
-            ray = self.law(axis, caps[index]).up
-            top, bottom = ways_of(ray.top, ray.low), ways_of(ray.bottom, 0)
-        over, under = ({(*before, v, *after): n for v, n in t.items()} for t in (top, bottom))
-        return [Factor(over, under, 1)]
-
-
-class Known(Single):
-    """A number whose distribution has been worked out: a table, or else a law with no end."""
-
-    def __init__(self, known: Table | Law, symbol: str) -> None:
-        self.known, self.symbols = known, (symbol,)
-        if isinstance(known, Table):
-            self.as_table, self.can_miss = known, bool(known.missed)
-        else:
-            self.can_miss = bool(known.miss)
-
-    def span(self, axis: Axis) -> Range:
-        if isinstance(self.known, Law):
-            low, high = self.known.span()
-        else:
-            low, high = next(iter(self.known.ways), 0), next(reversed(self.known.ways), 0)
-        sign = axis.sign(self.symbols[0])
-        return (low, high) if sign > 0 else (-high, -low) if sign else (0, 0)
-
-    def table(self, axis: Axis) -> Table:
-        sign = axis.sign(self.symbols[0])
-        if isinstance(self.known, Law):
-            return self.known.scaled(sign).table()
-        return self.known if sign > 0 else self.known.mapped(lambda value: sign * value)
-
-    def law(self, axis: Axis, cap: int | None = None) -> Law:
-        if isinstance(self.known, Table):
-            return self.table(axis).law()
-        sign = axis.sign(self.symbols[0])
-        return self.known if sign > 0 else self.known.scaled(sign)
 
 
 class Mixture(Part):

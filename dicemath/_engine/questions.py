@@ -5,7 +5,7 @@ One endless symbol is answered from its law. Everything else is answered from co
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from math import inf, isqrt, lcm
+from math import inf, lcm
 from typing import Any, TypeVar
 
 from flint import fmpq
@@ -16,6 +16,7 @@ from dicemath._engine.factors import Axis, Caps, Factor, Shape
 from dicemath._engine.law import Law, mix_laws
 from dicemath._engine.parts import Part
 from dicemath._engine.series import check_series
+from dicemath._engine.size import Size
 from dicemath._engine.view import Asked, Reading, View
 from dicemath._text.errors import DiceError, quoted
 
@@ -51,6 +52,8 @@ class Questions:
                     f"{quoted(read.symbol)} has no end either way, so it can only be asked about "
                     "alone, and not together with another symbol"
                 )
+        if len(view.axes) == 1:
+            self.part.foresee(view.axes[0], caps[0])
         return self.part.factors(view.axes, caps)
 
     def _counts(self, view: View, caps: Caps, listed: int = 0) -> counts.Line | counts.Grid:
@@ -117,12 +120,14 @@ class Questions:
             mean, square = (fmpq(value, table.total) for value in sums)
         return fraction(mean), fraction(square - mean * mean)
 
-    def size(self, shown: Sequence[Reading]) -> Shape | None:
+    def size(self, shown: Sequence[Reading]) -> Size | None:
         """The size of these symbols' table before it is made, unless it is endless."""
         if any(read.endless for read in shown):
             return None
         axes = View(shown, ()).axes
-        return Shape(self.part.factors(axes, [None] * len(axes)), len(axes))
+        if len(axes) == 1:
+            return self.part.size(axes[0])
+        return Shape(self.part.factors(axes, [None] * len(axes)), len(axes)).size()
 
     def distribution(
         self,
@@ -172,9 +177,7 @@ class Questions:
         start = max(read.low, view.ranges[0][0]) if way == read.sign else -inf
         if start == -inf:  # With no least value, start from the mean.
             start = int(law_to(inf).moments()[1].floor())
-        length = 32 + int(self.part.usual)
-        if not (known or self.part.heeds_caps) and read.low > -inf:
-            length += self._likely_length(read)
+        length = 32 + self._likely_length(view)
         while (left := law_to(start + length).chance(start + length + 1, inf)) > allowed:
             length *= 2
         first = start - length if read.low == -inf else -inf
@@ -187,16 +190,16 @@ class Questions:
                 break
         return value
 
-    def _likely_length(self, read: Reading) -> int:
+    def _likely_length(self, view: View) -> int:
         """About how long an endless table is. One that is too long is refused before any work."""
-        shape = Shape(self.part.factors([read.axis], [None]), 1)
-        if shape.dense < 200:
+        (axis, read), *others = view.readings.items()
+        if others or read.low == -inf or not (self.part.costly or self.part.size(axis).terms > 200):
             return 0
-        _, mean, square = factors.moments(shape.factors)
-        length = max(
-            int(mean.floor()) + 5 * isqrt(int((square - mean**2).floor())) - shape.lows[0], 0
-        )
-        check_series(length, shape.series_bits([shape.lows[0] + length]))
+        (low, high), reach = view.ranges[0], self.part.reach(axis)
+        start = max(low, read.low)
+        end = int(min(max(read.low + reach.far, start + reach.spread), max(high, start)))
+        length = int(end - start)
+        check_series(length, self.part.size(axis, end + 64).bits_at(end - read.low))
         return length
 
     def listing(self, read: Reading, known: Asked, low: float, high: float) -> Distribution:

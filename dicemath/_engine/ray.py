@@ -129,7 +129,7 @@ class Ray(NamedTuple):
             return _repeated_plainly(self, count)
         lows = max(self.low, 0), max(-self.low, 0)
         most = max(count.low + count.top.degree(), count.bottom.degree())
-        _check_repeated(self, count, most)
+        check_repeated(self, count)
         over, under = self.top.left_shift(lows[0]), self.bottom.left_shift(lows[1])
         top, bottom = (
             series.weighted_powers([poly[n] for n in range(most + 1)], over, under)
@@ -138,16 +138,19 @@ class Ray(NamedTuple):
         return ray(-most * lows[1], top, bottom.right_shift(most * lows[1]))
 
 
-def _check_repeated(one: Ray, count: Ray, most: int) -> None:
+def check_repeated(one: Ray, count: Ray) -> tuple[float, float]:
+    """The work of `one.repeated(count)` and the bits of its result, or a refusal."""
+    most = max(count.low + count.top.degree(), count.bottom.degree())
     terms = most * (abs(one.low) + max(len(one.top), len(one.bottom)))
     bits = most * log2(int(sum(map(abs, one.bottom.coeffs())))) + count.bottom.height_bits()
     check_size(terms, bits, 14)
-    check_work(terms * (bits / 64 + 1) * 1500)
+    check_work(work := terms * (bits / 64 + 1) * 1500)
+    return work, bits
 
 
 def _repeated_plainly(one: Ray, count: Ray) -> Ray:
     """With nothing endless or negative, that is one composition of polynomials."""
-    _check_repeated(one, count, int(count.high))
+    check_repeated(one, count)
     chances = fmpq_poly(one.top.left_shift(one.low), one.bottom[0])
     return ray(0, fmpq_poly(count.top.left_shift(count.low), count.bottom[0])(chances))
 

@@ -23,14 +23,18 @@ def _to(length: int, work: Callable[[], fmpq_series]) -> fmpq_series:
         flint.ctx.cap = saved
 
 
-def series_bits(top: fmpz_poly, bottom: fmpz_poly, length: int) -> float:
-    """About how many bits a term of top / bottom has, that far along.
+def rate(bottom: fmpz_poly) -> float:
+    """About how many bits each term of a series over this bottom has more than the last.
 
     Each term is made of earlier ones, so a denominator that comes in every j steps piles up.
     """
     steps = [*islice((j for j in range(1, len(bottom)) if bottom[j]), 60), bottom.degree()]
-    rate = max(log2(int(fmpq(bottom[j], bottom[0]).q)) / j for j in steps) if steps[0] else 0
-    return max(top.height_bits(), bottom.height_bits()) + length * rate
+    return max(log2(int(fmpq(bottom[j], bottom[0]).q)) / j for j in steps) if steps[0] else 0
+
+
+def series_bits(top: fmpz_poly, bottom: fmpz_poly, length: int) -> float:
+    """About how many bits a term of top / bottom has, that far along."""
+    return max(top.height_bits(), bottom.height_bits()) + length * rate(bottom)
 
 
 def check_series(terms: int, bits: float) -> None:

@@ -17,9 +17,10 @@ from dicemath._engine import arithmetic
 from dicemath._engine.arithmetic import MISS, as_part
 from dicemath._engine.conditions import Condition
 from dicemath._engine.die import VALUE
-from dicemath._engine.limits import check_cases
+from dicemath._engine.limits import check_cases, check_size
 from dicemath._engine.parts import Value
 from dicemath._engine.questions import Questions
+from dicemath._engine.size import Size
 from dicemath._engine.view import Asked, Reading, reading
 from dicemath._rolls.node import Cases, Key, Node, Scope, Term, node, words
 from dicemath._text.errors import DiceError, find, listed, quoted
@@ -68,6 +69,12 @@ def name_of(name: str, roll: Term, symbol: str | None = None) -> Name:
     return Name(name, None, roll.symbols, roll.can_miss, roll.is_test)
 
 
+def _check_size(size: Size) -> None:
+    """Refuse to go through a table of this size. Most of its rows may turn out to be empty."""
+    check_cases(size.terms // 4)
+    check_size(size.terms, size.bits, 7)
+
+
 class _UsedTwice(Exception):
     """A tail was needed in two places, where it would have been rolled twice."""
 
@@ -101,6 +108,7 @@ class Let(Node):
         if uses == [(self.name, None)]:  # With one use, there is nothing to keep the same.
             return self._cases(scope, keys, [(fmpq(1), [value])])
         if keys == [(self.name, None)] and arithmetic.finite(value):
+            _check_size(arithmetic.size_of(value))
             ways, total, missed = arithmetic.table_of(value)
             return self._finite(scope, keys, [tuple(ways)], [*ways.values()], missed, total)
         part = as_part(value, own)
@@ -108,8 +116,8 @@ class Let(Node):
         reads = [reading(part, scope.cancel if s else (), s or own) for _, s in keys]
         questions = Questions(part, part.can_miss)
         if not any(read.rises or read.falls for read in reads):
-            if shape := questions.size(reads):
-                check_cases(shape.terms // 4)
+            if size := questions.size(reads):
+                _check_size(size)
             table = questions.distribution(reads, ())
             columns = list(zip(*table)) if len(keys) > 1 else [tuple(table)]
             missed = int((table.miss or 0) * table.total)

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import neg
 from typing import Any
 
-from dicemath._engine import arithmetic, kept
+from dicemath._engine import arithmetic, kept, products
 from dicemath._engine.arithmetic import as_part, negate
 from dicemath._engine.die import VALUE
 from dicemath._engine.law import Table, tally
@@ -176,7 +176,7 @@ class Automatic(Node):
             return (
                 count if len(self.shown) == 1 else SumOfParts([], dict.fromkeys(self.shown, count))
             )
-        return arithmetic.repeat(count, SumOfParts([], dict.fromkeys(self.shown, 1)), self.shown)
+        return products.repeat(count, SumOfParts([], dict.fromkeys(self.shown, 1)), self.shown)
 
     def words(self) -> str:
         return f"{operand(self.count)} automatic {self.shown[0]}"
@@ -198,7 +198,7 @@ class Product(Arithmetic):
 
     def evaluate(self, scope: Scope) -> Value:
         left, right = scope.operands(self.left, self.right)
-        return arithmetic.multiply(left, right, self.symbol)
+        return products.multiply(left, right, self.symbol)
 
     def words(self) -> str:
         return f"{operand(self.left)} times {operand(self.right)}"
@@ -215,7 +215,7 @@ class Quotient(Arithmetic):
 
     def evaluate(self, scope: Scope) -> Value:
         left, right = scope.operands(self.left, self.right)
-        return arithmetic.divide(left, right, self.rounding or "floor", self.symbol)
+        return products.divide(left, right, self.rounding or "floor", self.symbol)
 
     def words(self) -> str:
         how = ROUNDINGS[self.rounding or "floor"]
@@ -302,7 +302,7 @@ class Repeat(Node):
     def evaluate(self, scope: Scope) -> Value:
         before, body = scope.uses, scope.value(self.body)
         scope.twice(before)
-        return arithmetic.repeat(scope.value(self.count), body, self.symbols)
+        return products.repeat(scope.value(self.count), body, self.symbols)
 
     def words(self) -> str:
         return f"the sum of {operand(self.count)} separate rolls of {operand(self.body)}"

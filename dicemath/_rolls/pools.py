@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from dicemath._engine import arithmetic, kept
+from dicemath._engine import arithmetic, kept, products
 from dicemath._engine.die import VALUE, Die
 from dicemath._engine.hand import Hand, HandDie
 from dicemath._engine.law import tally
@@ -79,7 +79,7 @@ class Pool(Node):
         if handful.keeps:
             return self.chosen(scope, partial(kept.kept, symbol=symbol), symbol, handful)
         totals = [
-            (1, arithmetic.repeat(scope.value(count), total(die, symbol), self.symbols))
+            (1, products.repeat(scope.value(count), total(die, symbol), self.symbols))
             for die, count in handful.kinds
         ]
         return totals[0][1] if len(totals) == 1 else arithmetic.add(totals, symbol)

@@ -7,7 +7,8 @@ from flint import fmpq
 
 from dicemath._engine import arithmetic
 from dicemath._engine.law import Table, tally
-from dicemath._engine.parts import Faces, Known, Value
+from dicemath._engine.parts import Faces, Value
+from dicemath._engine.single import Known
 
 
 class Sides(NamedTuple):

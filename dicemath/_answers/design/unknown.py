@@ -7,7 +7,8 @@ from typing import TypeVar
 from dicemath._answers.design.space import Space
 from dicemath._engine.die import Die
 from dicemath._engine.law import Table
-from dicemath._engine.parts import Faces, Known, Part, faces_of
+from dicemath._engine.parts import Faces, Part, faces_of
+from dicemath._engine.single import Known
 from dicemath._rolls.node import Node, Scope, Term, node, rebuilt
 from dicemath._rolls.pools import Dice, Handful
 

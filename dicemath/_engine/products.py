@@ -1,0 +1,171 @@
+"""Products and quotients of rolls, and the sum of a rolled number of rolls."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, partial
+from itertools import product, starmap
+from math import inf
+from operator import mul
+
+from flint import fmpq
+
+from dicemath._engine.arithmetic import (
+    MISS,
+    clamp,
+    compare,
+    finite,
+    known,
+    law_of,
+    mix,
+    negate,
+    outcomes,
+    size_of,
+    span,
+    table_of,
+)
+from dicemath._engine.die import VALUE
+from dicemath._engine.law import Law, Table, tally
+from dicemath._engine.limits import COSTLY, MAX_DICE, MAX_PAIRS, check_cases, check_size, check_work
+from dicemath._engine.parts import Part, Value
+from dicemath._engine.ray import check_repeated
+from dicemath._engine.single import Later
+from dicemath._engine.size import Size
+from dicemath._text.errors import DiceError
+
+
+def _check_pairs(left: Value, right: Value) -> tuple[int, float]:
+    """How many pairs of values two finite rolls have, and the bits of a pair's ways."""
+    one, other = size_of(left), size_of(right)
+    pairs, bits = one.terms * other.terms, one.bits + other.bits
+    if pairs > MAX_PAIRS:
+        raise DiceError(
+            f"multiplying or dividing these takes {pairs:,} pairs of values, and the limit is "
+            f"{MAX_PAIRS:,}; use smaller rolls"
+        )
+    check_work(pairs * (bits / 64 + 1) ** 2)
+    return pairs, bits
+
+
+def _pairs(rule: Callable[[int, int], int], left: Value, right: Value) -> Table:
+    """The rule, for every pair of values of two finite rolls."""
+    first, second = table_of(left), table_of(right)
+    ways = tally((rule(a, b), m * n) for a, m in first.ways.items() for b, n in second.ways.items())
+    total = first.total * second.total
+    return Table(ways, total, total - sum(ways.values()))
+
+
+def _values(value: Value) -> Collection[int]:
+    """Those that a finite roll may have, without its table if it seems to have no gaps."""
+    low, high = map(int, span(value))
+    return range(low, high + 1) if size_of(value).terms > high - low else table_of(value).ways
+
+
+def _count_products(these: Collection[int], those: Collection[int]) -> int:
+    """How many different products there are. Past 600,000, the rest are taken to be as varied."""
+    found: set[int] = set()
+    for done, number in enumerate(these, 1):
+        found.update([number * other for other in those])
+        if len(found) > 600_000:
+            return len(found) * len(these) // done
+    return len(found)
+
+
+def _product(left: Value, right: Value, symbol: str) -> Value:
+    pairs, bits = _check_pairs(left, right)
+    if 500 * pairs < COSTLY or any(isinstance(v, Part) and v.can_miss for v in (left, right)):
+        return known(_pairs(mul, left, right), symbol)
+    rows = _count_products(_values(left), _values(right))
+    check_size(rows, bits + 1600, 1)
+    corners = list(starmap(mul, product(span(left), span(right))))
+    ends = min(corners), max(corners)
+    return Later(ends, Size(rows, bits), partial(_pairs, mul, left, right), symbol)
+
+
+def _each(rule: Callable[[int], Law], value: Value, symbol: str) -> Value:
+    """The law that the rule makes of each value of a finite roll."""
+    ways, total, missed = table_of(value)
+    check_cases(len(ways), 1000)
+    cases = [(fmpq(count, total), known(rule(number), symbol)) for number, count in ways.items()]
+    return mix([*cases, (fmpq(missed, total), MISS)], [symbol])
+
+
+def multiply(left: Value, right: Value, symbol: str) -> Value:
+    if isinstance(left, int) and isinstance(right, int):
+        return left * right
+    if finite(left) and finite(right):
+        return _product(left, right, symbol)
+    if not (finite(left) or finite(right)):
+        raise DiceError(
+            "the product of two rolls that have no end has no exact answer here, since its "
+            "chances need not be fractions; give one of them an end, as in min(d6!, 30)"
+        )
+    endless, factor = (right, left) if finite(left) else (left, right)
+    whole = cache(partial(law_of, endless))
+    return _each(lambda number: whole().scaled(number), factor, symbol)
+
+
+def _carry(divisor: int, rounding: str) -> int:
+    """What to add so that rounding down does the rounding asked for. A half rounds up."""
+    return {"floor": 0, "ceil": divisor - 1, "round": divisor // 2}[rounding]
+
+
+def divide(left: Value, right: Value, rounding: str, symbol: str) -> Value:
+    def quotient(number: int, by: int) -> int:
+        return ((number if by > 0 else -number) + _carry(abs(by), rounding)) // abs(by)
+
+    if isinstance(left, int) and isinstance(right, int) and right:
+        return quotient(left, right)
+    if finite(left) and finite(right):
+        _check_pairs(left, right)
+    if compare(right, 0)[1]:
+        raise DiceError("the divisor can be 0; keep it from that, as in max(1, d6 - 1)")
+    if not finite(left):
+        if not finite(right):
+            raise DiceError("a roll that has no end cannot be divided by another such roll")
+        law = law_of(left)
+        return _each(
+            lambda by: (law if by > 0 else -law).divided(abs(by), _carry(abs(by), rounding)),
+            right,
+            symbol,
+        )
+    if not finite(right):  # Every divisor that is large enough gives the same.
+        far = 2 * max(map(abs, span(left))) + 1
+        right = clamp(right, -far, far, symbol)
+        _check_pairs(left, right)
+    return known(_pairs(quotient, left, right), symbol)
+
+
+def _repeated(count: Value, one: Value, symbol: str) -> Value:
+    each, number = law_of(one).up, law_of(count).up
+    work, bits = check_repeated(each, number)
+    (low, high), (least, most) = span(count), span(one)
+    if work < COSTLY or high == inf or size_of(one).terms <= most - least:  # It may have gaps.
+        return known(Law(each.repeated(number)), symbol)
+    ends = min(low * least, high * least), max(low * most, high * most)
+    size = Size(int(ends[1] - ends[0]) + 1, bits)
+    return Later(ends, size, lambda: Law(each.repeated(number)).table(), symbol)
+
+
+def repeat(count: Value, one: Value, symbols: Sequence[str]) -> Value:
+    """The sum of `count` independent rolls of `one`."""
+    if isinstance(count, int) and count >= 0 and not isinstance(one, int):
+        return one.times(count)
+    low, high = span(count)
+    if low < 0:
+        raise DiceError("a number of dice cannot be negative; keep it from that, as in max(0, ...)")
+    symbol = symbols[0] if symbols else VALUE
+    if isinstance(one, int):
+        return multiply(count, one, symbol)
+    if MAX_DICE < high < inf:
+        raise DiceError(f"a rolled number of dice may be at most {MAX_DICE:,}, not {high:,}")
+    least, most = span(one)
+    if len(symbols) < 2 and not one.can_miss:
+        if least >= 0 or (least > -inf and high < inf):
+            return _repeated(count, one, symbol)
+        if most <= 0 or (most < inf and high < inf):
+            return negate(repeat(count, negate(one), symbols))
+    if high == inf:
+        raise DiceError(
+            "a number of dice that has no end takes only dice that show one number, and never "
+            "both above and below 0; give the number an end, as in min(d6!, 30)"
+        )
+    return mix(((chance, one.times(n)) for chance, n in outcomes(count)), symbols)

@@ -1,0 +1,100 @@
+"""A question that is too large is refused before its costly steps are taken."""
+
+from fractions import Fraction as F
+
+import pytest
+
+from dicemath import DiceError, at_least, roll
+from dicemath._answers import odds
+from dicemath._engine import keep, kept, products
+from dicemath._engine.ray import Ray
+from dicemath._engine.single import Later
+
+
+@pytest.fixture
+def no_work(monkeypatch):
+    def taken(*_):
+        pytest.fail("a costly step was taken")
+
+    for owner, step in [
+        (keep, "keep_finite"),
+        (keep, "keep_highest"),
+        (products, "_pairs"),
+        (Ray, "repeated"),
+    ]:
+        monkeypatch.setattr(owner, step, taken)
+
+
+@pytest.mark.parametrize(
+    "notation",
+    [
+        "3000d20kh1500 + 3000d100",
+        "100d20dl1dh1 > 1000d100dl1dh1",
+        "100d20dl1dh1 * 1000d6",
+        "d1900 * d1900",
+        "(d1000)d20 * (d1000)d20",
+        "max((d2000)d20, 12d6!)",
+        "max(120d4!!kh60, 1200d20)",
+        "d90000 + 100d6!!kh1",
+        "200d7!!kl100 > 23d100dl1dh1",
+        "200d10!!kl100",
+        "10000d6!!kh5000",
+    ],
+)
+def test_a_table_is_refused_before_any_costly_step(no_work, notation):
+    with pytest.raises(DiceError, match="the limit is"):
+        odds.distributions([roll(notation)], [], [])
+
+
+@pytest.mark.parametrize(
+    ("notation", "target"), [("70d6!!kh35 + 800d10!", 10**6), ("3000d20kh1500 + 3000d100", 10**5)]
+)
+def test_so_is_a_chance(no_work, notation, target):
+    with pytest.raises(DiceError, match="the limit is"):
+        roll(notation).chance(at_least(target))
+
+
+@pytest.mark.parametrize(
+    "notation",
+    [
+        "12d10kh5",
+        "d4 - 12d10dl2dh3",
+        "12d10kl4 > 11d12kh2",
+        "(d6 - 3) * (d8 - 5) - d4",
+        "(d4 * d{1,5,9}) * 12d10kh2 / d3",
+        "(d4 - 1)d{-2,-1,0,1} + (d3)d6",
+        "(d3 * d3)d4",
+        "max(12d10kh2, d6!) + min(d4 * d4, 7)",
+        "a = 12d10kh2; if a > 15 then a else d4 * a",
+        "if d4 * d4 - 4 then 12d10kh1 else 0",
+        "d4 * d{0} + 12d{3}kh2",
+    ],
+)
+def test_putting_a_step_off_changes_no_answer(monkeypatch, notation):
+    def answers():
+        asked = roll(notation)
+        return asked.distribution(), asked.chance(at_least(9)), asked.mean(), asked.modes()
+
+    expected, made, make = answers(), [], Later.__init__
+    monkeypatch.setattr(Later, "__init__", lambda *args: made.append(make(*args)))
+    for module in (products, kept):
+        monkeypatch.setattr(module, "COSTLY", -1)
+    assert answers() == expected
+    assert made
+
+
+@pytest.mark.parametrize(
+    "notation",
+    ["500d6!!kh1", "40d6!!kh20", "30d10!!kl15", "9d6!!dl1dh1", "{d8!,d6!}kh1 + d100", "2d99!!kl1"],
+)
+def test_kept_exploding_dice_are_worked_out_once_for_their_table(monkeypatch, notation):
+    lengths, start = [], kept.Kept._start
+
+    def noted(self, rays, length):
+        lengths.append(length)
+        return start(self, rays, length)
+
+    monkeypatch.setattr(kept.Kept, "_start", noted)
+    table = roll(notation).distribution()
+    assert 0 < table.tail.chance <= F(1, 10_000)
+    assert max(lengths) == lengths[0] < 2 * len(table) + 100
