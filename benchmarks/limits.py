@@ -50,6 +50,8 @@ QUESTIONS = {
     "odds (dN)d20": 100_001,
     "odds ((dN)dN)dN": 100_001,
     "odds (dN!)d6!": 100_001,
+    "odds (dN)d6!": 100_001,
+    "odds (dN!)d6 --at-least 4N": 100_001,
     "odds (dN)d20kh10": 100_001,
     "odds dN*dN": 100_001,
     "odds Nd6*Nd6": 50_001,

@@ -38,6 +38,7 @@ def no_work(monkeypatch):
         "d90000 + 100d6!!kh1",
         "200d7!!kl100 > 23d100dl1dh1",
         "200d10!!kl100",
+        "(d4000!)d6!",
         "10000d6!!kh5000",
     ],
 )
@@ -64,6 +65,8 @@ def test_so_is_a_chance(no_work, notation, target):
         "(d4 * d{1,5,9}) * 12d10kh2 / d3",
         "(d4 - 1)d{-2,-1,0,1} + (d3)d6",
         "(d3 * d3)d4",
+        "(d4! - 1)d{0,1,2} + (d3 - 1)d6!",
+        "(d3)d{-1,0,1}! > (d2!)d4!",
         "max(12d10kh2, d6!) + min(d4 * d4, 7)",
         "a = 12d10kh2; if a > 15 then a else d4 * a",
         "if d4 * d4 - 4 then 12d10kh1 else 0",

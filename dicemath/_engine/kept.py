@@ -78,7 +78,7 @@ def _kept_finite(rolls: Rolls, lowest: int, highest: int, symbol: str) -> Value:
         work = keep.check_finite(copies, lowest, highest, length, values, bits)
         low, high = _ends(rolls, lowest, highest)
         if work > COSTLY and values == length and low < high:
-            return Later((low, high), Size(int(high - low) + 1, bits), table, symbol)
+            return Later(table, symbol, (low, high), Size(int(high - low) + 1, bits))
     return arithmetic.known(table(), symbol)
 
 
@@ -129,9 +129,8 @@ class Kept(Single):
             return self._start_size(self._sizes(length), length)
         sizes = self._sizes(None)
         bits = self._start_size(sizes, self._bottom.length, haste=4).bits
-        rate = max(size.rate for size in sizes) * max(
-            sum(self.copies) / self.keep, self.highest + 1
-        )
+        rolls_per_step = max(sum(self.copies) / self.keep, self.highest + 1)
+        rate = rolls_per_step * max(size.rate for size in sizes)
         return Size(self._bottom.length, bits, rate)
 
     def _start_size(self, sizes: Sequence[Size], length: int, haste: int = 1) -> Size:
@@ -172,11 +171,8 @@ class Kept(Single):
 
     def _rough_reach(self) -> Reach:
         """As if each roll went as far as it rarely does."""
-        each = [(span(value)[0] + reach_of(value).far, n) for value, n in self.rolls]
-        return Reach(
-            _ends([(int(far), n) for far, n in each], self.lowest, self.highest)[0] - self.ends[0],
-            0,
-        )
+        fars = [(int(span(value)[0]) + reach_of(value).far, n) for value, n in self.rolls]
+        return Reach(_ends(fars, self.lowest, self.highest)[0] - self.ends[0], 0)
 
     def law(self, axis: Axis, cap: int | None = None) -> Law:
         if (sign := axis.sign(self.symbols[0])) <= 0:

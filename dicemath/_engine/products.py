@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import cache, partial
 from itertools import product, starmap
-from math import inf
+from math import hypot, inf, sqrt
 from operator import mul
 
 from flint import fmpq
@@ -18,6 +18,7 @@ from dicemath._engine.arithmetic import (
     mix,
     negate,
     outcomes,
+    reach_of,
     size_of,
     span,
     table_of,
@@ -28,7 +29,7 @@ from dicemath._engine.limits import COSTLY, MAX_DICE, MAX_PAIRS, check_cases, ch
 from dicemath._engine.parts import Part, Value
 from dicemath._engine.ray import check_repeated
 from dicemath._engine.single import Later
-from dicemath._engine.size import Size
+from dicemath._engine.size import Reach, Size
 from dicemath._text.errors import DiceError
 
 
@@ -77,7 +78,7 @@ def _product(left: Value, right: Value, symbol: str) -> Value:
     check_size(rows, bits + 1600, 1)
     corners = list(starmap(mul, product(span(left), span(right))))
     ends = min(corners), max(corners)
-    return Later(ends, Size(rows, bits), partial(_pairs, mul, left, right), symbol)
+    return Later(partial(_pairs, mul, left, right), symbol, ends, Size(rows, bits))
 
 
 def _each(rule: Callable[[int], Law], value: Value, symbol: str) -> Value:
@@ -136,13 +137,27 @@ def divide(left: Value, right: Value, rounding: str, symbol: str) -> Value:
 
 def _repeated(count: Value, one: Value, symbol: str) -> Value:
     each, number = law_of(one).up, law_of(count).up
-    work, bits = check_repeated(each, number)
+    terms, bits = check_repeated(each, number)
+
+    def law() -> Law:
+        return Law(each.repeated(number))
+
     (low, high), (least, most) = span(count), span(one)
-    if work < COSTLY or high == inf or size_of(one).terms <= most - least:  # It may have gaps.
-        return known(Law(each.repeated(number)), symbol)
-    ends = min(low * least, high * least), max(low * most, high * most)
-    size = Size(int(ends[1] - ends[0]) + 1, bits)
-    return Later(ends, size, lambda: Law(each.repeated(number)).table(), symbol)
+    gaps = size_of(one).terms <= most - least < inf
+    if 25 * terms * bits < COSTLY or gaps or not (high and most):
+        return known(law(), symbol)
+    ends = (
+        min(low * least, high * least if least else 0),
+        max(low * most if low else 0, high * most),
+    )
+    if high < inf and most < inf:
+        return Later(lambda: law().table(), symbol, ends, Size(int(ends[1] - ends[0]) + 1, bits))
+    # Means multiply, and the spread comes both from the rolls and from their number.
+    rolls, single = reach_of(count), reach_of(one)
+    times, mean = low + rolls.usual, least + single.usual
+    spread = hypot(sqrt(times) * single.spread, mean * rolls.spread)
+    size = Size(terms, bits, max(size_of(one).rate, size_of(count).rate / max(least, 1)))
+    return Later(law, symbol, ends, size, Reach(times * mean - ends[0], spread))
 
 
 def repeat(count: Value, one: Value, symbols: Sequence[str]) -> Value:

@@ -139,7 +139,12 @@ class Questions:
         """An endless symbol is listed as far as `up_to`, or else until only `rest` is left."""
         read = shown[0]
         if len(shown) == 1 and read.endless:
-            return self.listing(read, known, *self._ends(read, known, up_to, rest))
+            last = self._remembered(
+                "table",
+                (read, known, up_to, rest),
+                lambda: self.listing(read, known, *self._ends(read, known, up_to, rest)),
+            )
+            return Distribution(last.symbols, dict(last.ways), last.total, last.miss, *last.tails)
         if len(shown) == 1 and not known and not read.floored:
             ways, total, missed = self._remembered(
                 "table", read.axis, lambda: self.part.table(read.axis)

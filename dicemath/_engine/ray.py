@@ -138,14 +138,14 @@ class Ray(NamedTuple):
         return ray(-most * lows[1], top, bottom.right_shift(most * lows[1]))
 
 
-def check_repeated(one: Ray, count: Ray) -> tuple[float, float]:
-    """The work of `one.repeated(count)` and the bits of its result, or a refusal."""
+def check_repeated(one: Ray, count: Ray) -> tuple[int, float]:
+    """The terms and the bits of `one.repeated(count)`, or a refusal."""
     most = max(count.low + count.top.degree(), count.bottom.degree())
     terms = most * (abs(one.low) + max(len(one.top), len(one.bottom)))
     bits = most * log2(int(sum(map(abs, one.bottom.coeffs())))) + count.bottom.height_bits()
     check_size(terms, bits, 14)
-    check_work(work := terms * (bits / 64 + 1) * 1500)
-    return work, bits
+    check_work(terms * (bits / 64 + 1) * 1500)
+    return terms, bits
 
 
 def _repeated_plainly(one: Ray, count: Ray) -> Ray:

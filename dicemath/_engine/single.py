@@ -1,6 +1,7 @@
 """The parts that are one number, whose table or law is worked out by itself."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from math import inf
 
 from dicemath._engine.counts import Range
@@ -60,24 +61,36 @@ class Known(Single):
 
 
 class Later(Single):
-    """A finite number that takes real work. That waits until all that follows has been sized up."""
+    """A number that takes real work. That waits until all that follows has been sized up."""
 
     costly = True
 
-    def __init__(self, ends: Range, size: Size, work: Callable[[], Table], symbol: str) -> None:
-        self.ends, self._size, self._work, self.symbols = ends, size, work, (symbol,)
+    def __init__(
+        self,
+        work: Callable[[], Table | Law],
+        symbol: str,
+        ends: Range,
+        size: Size,
+        reach: Reach | None = None,
+    ) -> None:
+        """It needs a `reach` if it has no end."""
+        self._work, self.symbols, self.ends, self._size = work, (symbol,), ends, size
+        self._reach = reach
+
+    @cached_property
+    def _known(self) -> Known:
+        return Known(self._work(), self.symbols[0])
 
     def size(self, axis: Axis, cap: int | None = None) -> Size:
         return self._size
 
     def reach(self, axis: Axis) -> Reach:
-        low, high = self.span(axis)
-        return Reach(high - low, 0)
+        low, high = self.ends
+        return self._reach or Reach(high - low, 0)
 
     def table(self, axis: Axis) -> Table:
-        self.as_table = self.as_table or self._work()
-        return Known(self.as_table, self.symbols[0]).table(axis)
+        return self._known.table(axis)
 
     def law(self, axis: Axis, cap: int | None = None) -> Law:
-        self.foresee(axis)
-        return self.table(axis).law()
+        self.foresee(axis, cap)
+        return self._known.law(axis)

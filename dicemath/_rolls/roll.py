@@ -38,6 +38,8 @@ class Roll(Operators):
         """Rolls that have parts in common may share a `memo` of what those come to."""
         self._tree = tree if isinstance(tree, Node) else Sum((1,), (tree,))
         self.notation, self.cancel, self._memo = notation, tuple(cancel), memo
+        if memo is None and self._tree.is_test:  # `contest` needs its two sides again.
+            self._memo = {}
         self.symbols = self._tree.askable or self._tree.symbols or (VALUE,)
         self._worked_out: Questions | None = None
         self._readings: dict[str, Reading] = {}
@@ -217,5 +219,5 @@ def contest(roll: Roll) -> dict[str, Fraction]:
     """How often the first wins, ties and loses, if the roll compares two rolls."""
     if (tree := roll._tree.contest()) is None:
         return {}
-    table = Roll(roll.notation, tree, roll.cancel).distribution()
+    table = Roll(roll.notation, tree, roll.cancel, roll._memo).distribution()
     return {name: table.get(n, Fraction(0)) for name, n in (("win", 1), ("tie", 0), ("lose", -1))}
