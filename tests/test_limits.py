@@ -6,7 +6,7 @@ import pytest
 
 from dicemath import DiceError, at_least, roll
 from dicemath._answers import odds
-from dicemath._engine import keep, kept, products
+from dicemath._engine import keep, kept, patterns, products
 from dicemath._engine.ray import Ray
 from dicemath._engine.single import Later
 
@@ -21,6 +21,8 @@ def no_work(monkeypatch):
         (keep, "keep_highest"),
         (products, "_pairs"),
         (Ray, "repeated"),
+        (Ray, "scaled"),
+        (patterns, "_matches"),
     ]:
         monkeypatch.setattr(owner, step, taken)
 
@@ -38,6 +40,9 @@ def no_work(monkeypatch):
         "d90000 + 100d6!!kh1",
         "200d7!!kl100 > 23d100dl1dh1",
         "200d10!!kl100",
+        "min(matches(400d8), 3000d6)",
+        "d200 * d20000!",
+        "(d200!)d100 * 300d100kh260",
         "(d4000!)d6!",
         "10000d6!!kh5000",
     ],
@@ -65,6 +70,8 @@ def test_so_is_a_chance(no_work, notation, target):
         "(d4 * d{1,5,9}) * 12d10kh2 / d3",
         "(d4 - 1)d{-2,-1,0,1} + (d3)d6",
         "(d3 * d3)d4",
+        "max(matches(9d2), straight(4d6) * 2) + matches(3d1)",
+        "{matches(7d3), d4!}kl1 * d6! + 12 / straight(5d{1,2,4})",
         "(d4! - 1)d{0,1,2} + (d3 - 1)d6!",
         "(d3)d{-1,0,1}! > (d2!)d4!",
         "max(12d10kh2, d6!) + min(d4 * d4, 7)",
@@ -80,7 +87,7 @@ def test_putting_a_step_off_changes_no_answer(monkeypatch, notation):
 
     expected, made, make = answers(), [], Later.__init__
     monkeypatch.setattr(Later, "__init__", lambda *args: made.append(make(*args)))
-    for module in (products, kept):
+    for module in (products, kept, patterns):
         monkeypatch.setattr(module, "COSTLY", -1)
     assert answers() == expected
     assert made

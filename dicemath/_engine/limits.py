@@ -11,6 +11,7 @@ MAX_SYMBOLS = 32
 MAX_NAME = 60
 MAX_CASES = 200_000  # values of named rolls and rolled counts, taken one at a time
 MAX_PAIRS = 4_000_000  # of values, in a product or quotient
+MAX_FACTORS = 1_000  # values that an endless roll is multiplied or divided by
 MAX_PERIOD = 5_000  # the least common multiple of the periods of kept exploding dice
 MAX_MEMORY = 1_500_000_000  # bytes, as estimated
 MAX_WORK = 20_000_000_000  # operations on machine words, as estimated: about half a minute

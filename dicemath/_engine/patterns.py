@@ -1,14 +1,19 @@
 """Patterns among the faces of finite dice: the most alike, the longest run, or any rule."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations_with_replacement, groupby, pairwise
 from math import comb, factorial, log2, prod
 
 from flint import fmpq, fmpq_poly, fmpz_poly
 
+from dicemath._engine.arithmetic import known
+from dicemath._engine.die import VALUE
 from dicemath._engine.law import Table, tally
-from dicemath._engine.limits import check_cases, check_size, check_work
+from dicemath._engine.limits import COSTLY, check_cases, check_size, check_work
+from dicemath._engine.parts import Value
+from dicemath._engine.single import Later
+from dicemath._engine.size import Size
 
 MAX_HANDS = 1_000_000  # different sorted rolls
 Dice = Sequence[tuple[Table, int]]  # each kind of die, and how many there are of it
@@ -58,15 +63,28 @@ def _from_at_most(at_most: Sequence[int], total: int) -> Table:
     return Table(tally(enumerate((b - a for a, b in pairwise([0, *at_most])), 1)), total)
 
 
-def matches(die: Table, count: int) -> Table:
-    """The most dice alike, among dice of one kind.
+def _now_or_later(work: float, most: int, bits: float, table: Callable[[], Table]) -> Value:
+    """For a pattern of at most `most` dice, which takes this much work."""
+    check_work(work)
+    if work < COSTLY:
+        return known(table(), VALUE)
+    return Later(table, VALUE, (1, most), Size(most, bits))
 
-    A face with w sides that shows j times has the term (w·x)**j / j!. With j at most m for every
-    face, count! times the product's term in x**count is the ways to have at most m alike.
+
+def matches(die: Table, count: int) -> Value:
+    """The most dice alike, among dice of one kind."""
+    words = count * log2(count * die.total + 1) / 64 + 1
+    work = count**2 * words * 150 * sum(log2(2 * n) for n in Counter(die.ways.values()).values())
+    return _now_or_later(work, count, count * log2(die.total), lambda: _matches(die, count))
+
+
+def _matches(die: Table, count: int) -> Table:
+    """A face with w sides that shows j times has the term (w·x)**j / j!.
+
+    With j at most m for every face, count! times the product's term in x**count is the ways to
+    have at most m alike.
     """
     weights = Counter(die.ways.values())
-    bits = count * log2(count * die.total + 1)
-    check_work(count**2 * (bits / 64 + 1) * 150 * sum(log2(2 * n) for n in weights.values()))
     exponentials = {
         w: fmpq_poly([fmpq(w**j, factorial(j)) for j in range(count + 1)]) for w in weights
     }
@@ -80,15 +98,21 @@ def matches(die: Table, count: int) -> Table:
     return _from_at_most(at_most, die.total**count)
 
 
-def straight(die: Table, count: int) -> Table:
-    """The longest run, among dice of one kind.
-
-    Go through the faces, each absent or present. By inclusion and exclusion a present face with
-    w sides is y**w − 1, where y**W stands for the W**count rolls that keep to W sides.
-    """
+def straight(die: Table, count: int) -> Value:
+    """The longest run, among dice of one kind."""
     longest, faces = min(count, longest_run(list(die.ways))), len(die.ways)
     check_size(die.total, faces, longest + 2)
-    check_work(longest * die.total * (longest * faces * (faces / 64 + 10) + count * 50))
+    work = longest * die.total * (longest * faces * (faces / 64 + 10) + count * 50)
+    bits = count * log2(die.total)
+    return _now_or_later(work, longest, bits, lambda: _straight(die, count, longest))
+
+
+def _straight(die: Table, count: int, longest: int) -> Table:
+    """Go through the faces, each absent or present.
+
+    By inclusion and exclusion a present face with w sides is y**w − 1, where y**W stands for the
+    W**count rolls that keep to W sides.
+    """
     at_most = []
     for most in range(1, longest + 1):
         runs = [fmpz_poly([1])]  # by the length of the run that ends at this face

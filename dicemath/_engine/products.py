@@ -1,7 +1,7 @@
 """Products and quotients of rolls, and the sum of a rolled number of rolls."""
 
 from collections.abc import Callable, Collection, Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import product, starmap
 from math import hypot, inf, sqrt
 from operator import mul
@@ -25,7 +25,15 @@ from dicemath._engine.arithmetic import (
 )
 from dicemath._engine.die import VALUE
 from dicemath._engine.law import Law, Table, tally
-from dicemath._engine.limits import COSTLY, MAX_DICE, MAX_PAIRS, check_cases, check_size, check_work
+from dicemath._engine.limits import (
+    COSTLY,
+    MAX_DICE,
+    MAX_FACTORS,
+    MAX_PAIRS,
+    check_cases,
+    check_size,
+    check_work,
+)
 from dicemath._engine.parts import Part, Value
 from dicemath._engine.ray import check_repeated
 from dicemath._engine.single import Later
@@ -84,7 +92,6 @@ def _product(left: Value, right: Value, symbol: str) -> Value:
 def _each(rule: Callable[[int], Law], value: Value, symbol: str) -> Value:
     """The law that the rule makes of each value of a finite roll."""
     ways, total, missed = table_of(value)
-    check_cases(len(ways), 1000)
     cases = [(fmpq(count, total), known(rule(number), symbol)) for number, count in ways.items()]
     return mix([*cases, (fmpq(missed, total), MISS)], [symbol])
 
@@ -100,8 +107,9 @@ def multiply(left: Value, right: Value, symbol: str) -> Value:
             "chances need not be fractions; give one of them an end, as in min(d6!, 30)"
         )
     endless, factor = (right, left) if finite(left) else (left, right)
-    whole = cache(partial(law_of, endless))
-    return _each(lambda number: whole().scaled(number), factor, symbol)
+    check_cases(size_of(factor).terms, MAX_FACTORS)
+    check_size(size_of(endless).terms * sum(map(abs, _values(factor))), 0, 2)
+    return _each(law_of(endless).scaled, factor, symbol)
 
 
 def _carry(divisor: int, rounding: str) -> int:
@@ -117,6 +125,8 @@ def divide(left: Value, right: Value, rounding: str, symbol: str) -> Value:
         return quotient(left, right)
     if finite(left) and finite(right):
         _check_pairs(left, right)
+    elif finite(right):
+        check_cases(size_of(right).terms, MAX_FACTORS)
     if compare(right, 0)[1]:
         raise DiceError("the divisor can be 0; keep it from that, as in max(1, d6 - 1)")
     if not finite(left):
@@ -146,10 +156,8 @@ def _repeated(count: Value, one: Value, symbol: str) -> Value:
     gaps = size_of(one).terms <= most - least < inf
     if 25 * terms * bits < COSTLY or gaps or not (high and most):
         return known(law(), symbol)
-    ends = (
-        min(low * least, high * least if least else 0),
-        max(low * most if low else 0, high * most),
-    )
+    corners = [n * v if n and v else 0 for n in (low, high) for v in (least, most)]
+    ends = min(corners), max(corners)
     if high < inf and most < inf:
         return Later(lambda: law().table(), symbol, ends, Size(int(ends[1] - ends[0]) + 1, bits))
     # Means multiply, and the spread comes both from the rolls and from their number.

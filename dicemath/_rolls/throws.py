@@ -55,7 +55,7 @@ class Pattern(Node):
         def found(rolls: kept.Rolls, lowest: int, highest: int) -> Value:
             dice = _tables(rolls)
             if len(dice) == 1 and not lowest + highest:
-                return arithmetic.known(of_one_kind(*dice[0]), VALUE)
+                return of_one_kind(*dice[0])
             hands = patterns.sorted_faces(dice, lowest, highest)
             ways = tally((rule(faces), count) for faces, count in hands.items())
             return arithmetic.known(Table(ways, hands.total()), VALUE)
