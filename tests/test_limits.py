@@ -6,7 +6,7 @@ import pytest
 
 from dicemath import DiceError, at_least, roll
 from dicemath._answers import odds
-from dicemath._engine import keep, kept, patterns, products
+from dicemath._engine import keep, kept, patterns, products, size
 from dicemath._engine.ray import Ray
 from dicemath._engine.single import Later
 
@@ -44,6 +44,12 @@ def no_work(monkeypatch):
         "d200 * d20000!",
         "(d200!)d100 * 300d100kh260",
         "(d4000!)d6!",
+        "((d300!)d100) * 2",
+        "((d600!)d100) / 2",
+        "max((d300!)d100, 9)",
+        "if d20 > 10 then (d300!)d100 else d6!",
+        "a = (d300!)d100; if a > 7 then a else 0",
+        "max(d400 * d1158, 26d100!!kh24)",
         "10000d6!!kh5000",
     ],
 )
@@ -67,6 +73,12 @@ def test_so_is_a_chance(no_work, notation, target):
         "d4 - 12d10dl2dh3",
         "12d10kl4 > 11d12kh2",
         "(d6 - 3) * (d8 - 5) - d4",
+        "3 * (2d4!) - max(d6!, 4)",
+        "(d3 - 2) * d4!",
+        "(2d4! - 5) / d3 + ceil((d6! + 2) / 4)",
+        "d3 * (d4! + 1) + max(d4!, -2)",
+        "if d4 > 1 then 2d6! else if d2 > 1 then 20 else d4! - 3",
+        "a = 2d4!; if a > 5 then a else 0",
         "(d4 * d{1,5,9}) * 12d10kh2 / d3",
         "(d4 - 1)d{-2,-1,0,1} + (d3)d6",
         "(d3 * d3)d4",
@@ -87,7 +99,7 @@ def test_putting_a_step_off_changes_no_answer(monkeypatch, notation):
 
     expected, made, make = answers(), [], Later.__init__
     monkeypatch.setattr(Later, "__init__", lambda *args: made.append(make(*args)))
-    for module in (products, kept, patterns):
+    for module in (products, kept, patterns, size):
         monkeypatch.setattr(module, "COSTLY", -1)
     assert answers() == expected
     assert made

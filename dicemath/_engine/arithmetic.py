@@ -3,7 +3,7 @@
 Finite operands are worked through as tables, and endless ones as laws.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from math import inf, log2
 
@@ -16,7 +16,7 @@ from dicemath._engine.hand import Hand, HandDie
 from dicemath._engine.law import Law, Table, mix_laws, mix_tables, point
 from dicemath._engine.limits import check_cases, check_size, check_work
 from dicemath._engine.parts import Mixture, Part, Sum, Value, check_opposed
-from dicemath._engine.single import Known
+from dicemath._engine.single import Known, Later
 from dicemath._engine.size import Reach, Size, added_sizes
 
 MISS = Known(Table({}, 1, 1), VALUE)
@@ -56,6 +56,11 @@ def size_of(value: Value, cap: int | None = None) -> Size:
 
 def reach_of(value: Value) -> Reach:
     return Reach(0, 0) if isinstance(value, int) else value.reach(_axis(value))
+
+
+def can_wait(value: Value) -> bool:
+    """Whether what is made of it may be put off: it must have a least value, and cannot miss."""
+    return isinstance(value, int) or (not value.can_miss and span(value)[0] > -inf)
 
 
 def table_of(value: Value) -> Table:
@@ -132,9 +137,29 @@ def mix(cases: Cases, symbols: Sequence[str]) -> Value:
         if len(parts) > 4:
             _check_tables(parts, max(chance.q for chance in chances.values()).bit_length())
         return known(mix_tables((chance, table_of(v)) for v, chance in chances.items()), symbol)
-    laws = [(chance, law_of(value)) for value, chance in chances.items()]
-    _check_mixture([law for _, law in laws])
-    return known(mix_laws(laws), symbol)
+    return _mix_endless(chances, symbol)
+
+
+def _mix_endless(chances: Mapping[Value, fmpq], symbol: str) -> Value:
+    def law() -> Law:
+        laws = [(chance, law_of(value)) for value, chance in chances.items()]
+        _check_mixture([each for _, each in laws])
+        return mix_laws(laws)
+
+    if all(map(can_wait, chances)):
+        lows = {value: int(span(value)[0]) for value in chances}
+        least = min(lows.values())
+        sizes = {value: size_of(value) for value in chances}
+        ended = [value for value in chances if finite(value)]
+        # Each different bottom is multiplied in, and the finite cases share one.
+        size = added_sizes({sizes[value] for value in chances.keys() - ended})
+        last = max((int(span(value)[1]) for value in ended), default=max(lows.values()))
+        bits = max((sizes[value].bits for value in ended), default=0)
+        size = Size(size.terms + last - least, size.bits + bits, size.rate)
+        if size.large:
+            reaches = [reach_of(value).beyond(lows[value] - least) for value in chances]
+            return Later(law, symbol, (least, inf), size, max(reaches, key=lambda r: r.far))
+    return known(law(), symbol)
 
 
 def _check_tables(parts: Sequence[Part], bits: float) -> None:
@@ -181,13 +206,13 @@ def compare(left: Value, right: Value) -> tuple[fmpq, fmpq, fmpq]:
         check_opposed((left, _axis(left)), (right, _axis(right)))
     # Against a finite roll, the values beyond its highest need not be told apart.
     caps = [int(span(other)[1]) + 1 if finite(other) else None for other in (right, left)]
-    if any(isinstance(value, Part) and value.costly for value in (left, right)):
-        overlap = min(span(right)[1] - span(left)[0], span(left)[1] - span(right)[0])
+    overlap = min(span(right)[1] - span(left)[0], span(left)[1] - span(right)[0])
+    if 200 < overlap < inf or any(isinstance(v, Part) and v.costly for v in (left, right)):
         added_sizes(map(size_of, (left, right), caps)).check(overlap)
     first, second = map(law_of, (left, right), caps)
-    lead = first + -second
-    more = lead.chance(1, inf) + (1 - first.miss) * second.miss
-    equal = lead.chance(0, 0) + first.miss * second.miss
+    lead, level = (first, right) if isinstance(right, int) else (first + -second, 0)
+    more = lead.chance(level + 1, inf) + (1 - first.miss) * second.miss
+    equal = lead.chance(level, level) + first.miss * second.miss
     return 1 - equal - more, equal, more
 
 
@@ -209,7 +234,16 @@ def clamp(value: Value, low: float, high: float, symbol: str) -> Value:
     """With every value below `low` raised to it, and every one above `high` lowered."""
     if finite(value):
         return known(table_of(value).mapped(lambda v: int(min(max(v, low), high))), symbol)
-    return known(law_of(value, int(high) + 1 if high < inf else None).clamped(low, high), symbol)
+
+    def law() -> Law:
+        return law_of(value, int(high) + 1 if high < inf else None).clamped(low, high)
+
+    if high == inf and can_wait(value) and (size := size_of(value)).large:
+        least = span(value)[0]
+        size.check(cut := max(low - least, 0))
+        size = size._replace(bits=size.bits_at(cut))
+        return Later(law, symbol, (least + cut, inf), size, reach_of(value).beyond(-cut))
+    return known(law(), symbol)
 
 
 def miss_as(number: int, value: Value, symbol: str) -> Value:

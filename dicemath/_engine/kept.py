@@ -113,6 +113,8 @@ class Kept(Single):
         length = max(cap - self.keep * self._least, 1)
         if length < 1000 or length <= 2 * max(size.terms for size in self._sizes(length)):
             return length
+        if any(self._least + length / 2 <= span(value)[1] < inf for value, _ in self.rolls):
+            return length
         rays = self._rays(self._least + length)
         return length if length < Bottom(rays, self.lowest, self.highest).length else None
 
@@ -161,7 +163,9 @@ class Kept(Single):
         usual = far = self.keep * self._least - self.ends[0]
         above = 0  # how far above the least
         while True:
-            mean = sum(n * float(each.at_least(self._least + above + 1)) for each, n in rays)
+            chances = [float(each.at_least(self._least + above + 1)) for each, _ in rays]
+            mean = sum(n * chance for (_, n), chance in zip(rays, chances))
+            rays = [each for each, chance in zip(rays, chances) if chance > 1e-12]
             if (most := _rarely_more(rolls, mean)) <= self.highest:
                 return Reach(usual, far - usual)
             step = above // 16 + 1

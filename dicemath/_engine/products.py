@@ -1,7 +1,7 @@
 """Products and quotients of rolls, and the sum of a rolled number of rolls."""
 
 from collections.abc import Callable, Collection, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import product, starmap
 from math import hypot, inf, sqrt
 from operator import mul
@@ -10,6 +10,7 @@ from flint import fmpq
 
 from dicemath._engine.arithmetic import (
     MISS,
+    can_wait,
     clamp,
     compare,
     finite,
@@ -36,6 +37,7 @@ from dicemath._engine.limits import (
 )
 from dicemath._engine.parts import Part, Value
 from dicemath._engine.ray import check_repeated
+from dicemath._engine.series import check_series
 from dicemath._engine.single import Later
 from dicemath._engine.size import Reach, Size
 from dicemath._text.errors import DiceError
@@ -89,11 +91,34 @@ def _product(left: Value, right: Value, symbol: str) -> Value:
     return Later(partial(_pairs, mul, left, right), symbol, ends, Size(rows, bits))
 
 
-def _each(rule: Callable[[int], Law], value: Value, symbol: str) -> Value:
-    """The law that the rule makes of each value of a finite roll."""
+def _each(rule: Callable[[int], Value], value: Value, symbol: str) -> Value:
+    """What the rule makes of each value of a finite roll."""
     ways, total, missed = table_of(value)
-    cases = [(fmpq(count, total), known(rule(number), symbol)) for number, count in ways.items()]
+    cases = [(fmpq(count, total), rule(number)) for number, count in ways.items()]
     return mix([*cases, (fmpq(missed, total), MISS)], [symbol])
+
+
+def _scaled(endless: Value, factors: Value, symbol: str) -> Value:
+    """An endless roll times a finite one."""
+    size, law = size_of(endless), cache(partial(law_of, endless))
+    check_cases(size_of(factors).terms, MAX_FACTORS)
+    check_size(size.terms * sum(map(abs, _values(factors))), 0, 2)
+    reach = reach_of(endless) if size.large and can_wait(endless) else None
+
+    def times(factor: int) -> Value:
+        if factor < 0:
+            return negate(times(-factor))
+        if not (reach and factor):
+            return known(law().scaled(factor), symbol)
+        return Later(
+            lambda: law().scaled(factor),
+            symbol,
+            (factor * span(endless)[0], inf),
+            Size(factor * size.terms, size.bits, size.rate / factor),
+            Reach(factor * reach.usual, factor * reach.spread),
+        )
+
+    return _each(times, factors, symbol)
 
 
 def multiply(left: Value, right: Value, symbol: str) -> Value:
@@ -106,15 +131,35 @@ def multiply(left: Value, right: Value, symbol: str) -> Value:
             "the product of two rolls that have no end has no exact answer here, since its "
             "chances need not be fractions; give one of them an end, as in min(d6!, 30)"
         )
-    endless, factor = (right, left) if finite(left) else (left, right)
-    check_cases(size_of(factor).terms, MAX_FACTORS)
-    check_size(size_of(endless).terms * sum(map(abs, _values(factor))), 0, 2)
-    return _each(law_of(endless).scaled, factor, symbol)
+    return _scaled(right, left, symbol) if finite(left) else _scaled(left, right, symbol)
 
 
 def _carry(divisor: int, rounding: str) -> int:
     """What to add so that rounding down does the rounding asked for. A half rounds up."""
     return {"floor": 0, "ceil": divisor - 1, "round": divisor // 2}[rounding]
+
+
+def _divided(endless: Value, divisors: Value, rounding: str, symbol: str) -> Value:
+    """An endless roll divided by a finite one."""
+    size, law = size_of(endless), cache(partial(law_of, endless))
+    reach = reach_of(endless) if size.large and can_wait(endless) else None
+
+    def divided(by: int) -> Law:
+        return (law() if by > 0 else -law()).divided(abs(by), _carry(abs(by), rounding))
+
+    def over(by: int) -> Value:
+        if not reach or by < 0:
+            return known(divided(by), symbol)
+        check_series(by * size.terms, size.bits_at(by * size.terms))
+        return Later(
+            partial(divided, by),
+            symbol,
+            ((span(endless)[0] + _carry(by, rounding)) // by, inf),
+            Size(size.terms, size.bits * by, size.rate * by),
+            Reach(reach.usual / by, reach.spread / by),
+        )
+
+    return _each(over, divisors, symbol)
 
 
 def divide(left: Value, right: Value, rounding: str, symbol: str) -> Value:
@@ -132,12 +177,7 @@ def divide(left: Value, right: Value, rounding: str, symbol: str) -> Value:
     if not finite(left):
         if not finite(right):
             raise DiceError("a roll that has no end cannot be divided by another such roll")
-        law = law_of(left)
-        return _each(
-            lambda by: (law if by > 0 else -law).divided(abs(by), _carry(abs(by), rounding)),
-            right,
-            symbol,
-        )
+        return _divided(left, right, rounding, symbol)
     if not finite(right):  # Every divisor that is large enough gives the same.
         far = 2 * max(map(abs, span(left))) + 1
         right = clamp(right, -far, far, symbol)
@@ -146,6 +186,8 @@ def divide(left: Value, right: Value, rounding: str, symbol: str) -> Value:
 
 
 def _repeated(count: Value, one: Value, symbol: str) -> Value:
+    if (numbers := size_of(count)).large:  # Each of its terms becomes a power of the roll.
+        check_size(numbers.terms * size_of(one).terms, numbers.terms * size_of(one).bits, 14)
     each, number = law_of(one).up, law_of(count).up
     terms, bits = check_repeated(each, number)
 
@@ -154,7 +196,7 @@ def _repeated(count: Value, one: Value, symbol: str) -> Value:
 
     (low, high), (least, most) = span(count), span(one)
     gaps = size_of(one).terms <= most - least < inf
-    if 25 * terms * bits < COSTLY or gaps or not (high and most):
+    if not Size(terms, bits).large or gaps or not (high and most):
         return known(law(), symbol)
     corners = [n * v if n and v else 0 for n in (low, high) for v in (least, most)]
     ends = min(corners), max(corners)
@@ -164,8 +206,10 @@ def _repeated(count: Value, one: Value, symbol: str) -> Value:
     rolls, single = reach_of(count), reach_of(one)
     times, mean = low + rolls.usual, least + single.usual
     spread = hypot(sqrt(times) * single.spread, mean * rolls.spread)
-    size = Size(terms, bits, max(size_of(one).rate, size_of(count).rate / max(least, 1)))
-    return Later(law, symbol, ends, size, Reach(times * mean - ends[0], spread))
+    rate = size_of(one).rate
+    if high == inf:  # A farther sum can be made of more rolls, and each brings its bits.
+        rate = max(rate, (size_of(one).bits + numbers.rate) / least if least else numbers.rate)
+    return Later(law, symbol, ends, Size(terms, bits, rate), Reach(times * mean - ends[0], spread))
 
 
 def repeat(count: Value, one: Value, symbols: Sequence[str]) -> Value:

@@ -65,6 +65,8 @@ class Questions:
 
     def _axis_law(self, view: View, cap: int | None) -> Law:
         """The law along the first axis, of the outcomes that are in range on the other axes."""
+        if cap is not None and len(view.axes) == 1:
+            self.part.foresee(view.axes[0], cap)
         if cap is not None:  # A round cap serves the questions that follow, too.
             cap = cap + -cap % 32 if self.part.heeds_caps else None
         if len(view.axes) == 1:
@@ -182,9 +184,9 @@ class Questions:
         start = max(read.low, view.ranges[0][0]) if way == read.sign else -inf
         if start == -inf:  # With no least value, start from the mean.
             start = int(law_to(inf).moments()[1].floor())
-        length = 32 + self._likely_length(view)
+        length = 32 + self.likely_length(view)
         while (left := law_to(start + length).chance(start + length + 1, inf)) > allowed:
-            length *= 2
+            length += length // 2
         first = start - length if read.low == -inf else -inf
         while not (table := law_to(start + length).table(first, start + length)).ways:
             first, length = first - length, 2 * length
@@ -195,7 +197,7 @@ class Questions:
                 break
         return value
 
-    def _likely_length(self, view: View) -> int:
+    def likely_length(self, view: View) -> int:
         """About how long an endless table is. One that is too long is refused before any work."""
         (axis, read), *others = view.readings.items()
         if others or read.low == -inf or not (self.part.costly or self.part.size(axis).terms > 200):
@@ -204,7 +206,9 @@ class Questions:
         start = max(low, read.low)
         end = int(min(max(read.low + reach.far, start + reach.spread), max(high, start)))
         length = int(end - start)
-        check_series(length, self.part.size(axis, end + 64).bits_at(end - read.low))
+        more = length // 2 if reach.spread > reach.usual else 0  # A skewed tail may run farther.
+        bits = self.part.size(axis, end + more + 64).bits_at(end + more - read.low)
+        check_series(length + more, bits)
         return length
 
     def listing(self, read: Reading, known: Asked, low: float, high: float) -> Distribution:

@@ -207,6 +207,9 @@ def split(up: Ray, down: Ray) -> tuple[Ray, Ray]:
     check_split(
         [(len(each.top) + len(each.bottom), each.bottom.height_bits()) for each in (up, down)]
     )
+    terms = max(len(up.top) + len(down.top), len(up.bottom) + len(down.bottom))
+    if terms > 100:
+        series.check_series(terms, series.inverse_bits(up.bottom, down.bottom))
     rising, falling = up.bottom, series.mirrored(down.bottom)
     top = product(up.top, series.mirrored(down.top))
     low = up.low - down.low + len(down.bottom) - len(down.top)

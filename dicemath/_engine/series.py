@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import islice
-from math import log2
+from math import gcd, log2
 from typing import Any, TypeVar
 
 import flint
@@ -97,6 +97,19 @@ def weighted_powers(weights: Sequence[Any], top: Poly, bottom: Poly) -> Poly:
     half = len(weights) // 2
     low, high = (weighted_powers(part, top, bottom) for part in (weights[:half], weights[half:]))
     return low * bottom ** (len(weights) - half) + high * top**half
+
+
+def inverse_bits(first: fmpz_poly, second: fmpz_poly) -> float:
+    """About how many bits either has in its inverse modulo the other, if both are bottoms.
+
+    That is the resultant of each factor with each, once for every time that either repeats.
+    """
+    bits = 0.0
+    for one, m in first.factor_squarefree()[1]:
+        for other, n in second.factor_squarefree()[1]:
+            resultant = one.degree() * other.height_bits() + other.degree() * one.height_bits()
+            bits += (m + n - 1) * resultant / gcd(one.deflation()[1], other.deflation()[1])
+    return bits
 
 
 def inverse(poly: fmpz_poly, modulus: fmpz_poly) -> fmpq_poly:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import hypot, inf
 from typing import NamedTuple
 
-from dicemath._engine.limits import check_size
+from dicemath._engine.limits import COSTLY, check_size
 from dicemath._engine.series import check_series
 
 
@@ -14,6 +14,11 @@ class Size(NamedTuple):
     terms: int
     bits: float
     rate: float = 0  # the bits that each further term of the series adds
+
+    @property
+    def large(self) -> bool:
+        """Whether it takes real work to multiply out."""
+        return 25 * self.terms * self.bits > COSTLY
 
     def bits_at(self, length: float) -> float:
         """The bits of a term that far along."""
@@ -44,6 +49,10 @@ class Reach(NamedTuple):
     @property
     def far(self) -> int:
         return int(self.usual + self.spread)
+
+    def beyond(self, gap: float) -> "Reach":
+        """From a start that is this far below the roll's least."""
+        return Reach(max(self.usual + gap, 0), self.spread)
 
 
 def added_reaches(reaches: Iterable[Reach]) -> Reach:

@@ -21,7 +21,7 @@ from dicemath._engine.limits import check_cases, check_size
 from dicemath._engine.parts import Value
 from dicemath._engine.questions import Questions
 from dicemath._engine.size import Size
-from dicemath._engine.view import Asked, Reading, reading
+from dicemath._engine.view import Asked, Reading, View, reading
 from dicemath._rolls.node import Cases, Key, Node, Scope, Term, node, words
 from dicemath._text.errors import DiceError, find, listed, quoted
 
@@ -122,6 +122,9 @@ class Let(Node):
             columns = list(zip(*table)) if len(keys) > 1 else [tuple(table)]
             missed = int((table.miss or 0) * table.total)
             return self._finite(scope, keys, columns, [*table.ways.values()], missed, table.total)
+        for read in reads:  # It is gone through several times, so it must be small enough to list.
+            if read.endless:
+                questions.likely_length(View([read], ()))
         symbols = [VALUE if picked else own for _, picked in keys]
         reach, before = 1, scope.uses
         while reach ** sum(read.endless for read in reads) <= MAX_REACH:
