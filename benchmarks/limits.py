@@ -78,6 +78,9 @@ QUESTIONS = {
     "odds max(Nd4!!khN/2,10Nd20)": 9_000,
     "odds max((dN)d20,12d6!)": 100_001,
     "odds (dN)d20*(dN)d20": 100_001,
+    "odds 8Nd8khN*128d6ro1": 12_000,
+    "odds ((dN!)d100)/2": 100_001,
+    "odds (dN!)>13d10!!kl10": 100_001,
 }
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from dicemath import DiceError, at_least, roll
 from dicemath._answers import odds
-from dicemath._engine import keep, kept, patterns, products, size
+from dicemath._engine import keep, kept, limits, patterns, products, size
 from dicemath._engine.ray import Ray
 from dicemath._engine.single import Later
 
@@ -51,11 +51,21 @@ def no_work(monkeypatch):
         "a = (d300!)d100; if a > 7 then a else 0",
         "max(d400 * d1158, 26d100!!kh24)",
         "10000d6!!kh5000",
+        "121d20! > 56d6!!kl3",
+        "d612! > 13d10!!kl10",
+        "d612! - 13d10!!kl10",
+        "18d6!!kh9 > 18d8!!kh9",
     ],
 )
 def test_a_table_is_refused_before_any_costly_step(no_work, notation):
     with pytest.raises(DiceError, match="the limit is"):
         odds.distributions([roll(notation)], [], [])
+
+
+def test_a_product_leaves_room_to_list_its_table(no_work, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_MEMORY", 666_000_000)  # as under a cap of 1 GB
+    with pytest.raises(DiceError, match="the limit is 666 MB"):
+        odds.distributions([roll("1749d8kh215 * 128d6ro1")], [], [])
 
 
 @pytest.mark.parametrize(

@@ -98,8 +98,11 @@ class Shape:
             short = all(len(f.top) < f.power / 2 for f in self.factors if f.power > 1)
             check_size(self.dense, self.bits, 3 if short and self.large < 2 else 7)
         tops = [line_of(f.top, low) ** f.power for f, (low,) in zip(self.factors, self.shifts)]
-        bottoms = [line_of(f.bottom) ** f.power for f in self.factors]
-        return Ray(self.lows[0], _product(tops or [ONE]), _product(bottoms or [ONE]))
+        return Ray(self.lows[0], _product(tops or [ONE]), self.bottom())
+
+    def bottom(self) -> fmpz_poly:
+        """The bottom of that ray."""
+        return fmpz_poly(_product([line_of(f.bottom) ** f.power for f in self.factors] or [ONE]))
 
     def ratio(self, copies: float = 1.5) -> tuple[fmpz_mpoly, fmpz_mpoly]:
         """The product along any axes, as sparse polynomials that start from `lows`."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from math import ceil, inf, log, prod
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly, fmpz_poly
 
 from dicemath._engine import arithmetic, keep, products
 from dicemath._engine.arithmetic import finite, law_of, negate, reach_of, size_of, span
@@ -152,6 +152,9 @@ class Kept(Single):
         check_work(haste * values * each_value * (bits / 64 + 1))
         alone = self.keep == len(sizes) == 1  # Then the start is a polynomial.
         return Size(length + width, bits, 0 if alone else max(size.rate for size in sizes))
+
+    def bottom(self, axis: Axis) -> fmpz_poly:
+        return self._bottom.multiplied() if axis.sign(self.symbols[0]) > 0 else ONE
 
     def reach(self, axis: Axis) -> Reach:
         """The sum gains 1 at each value, for each kept roll that is above it."""

@@ -16,7 +16,8 @@ from dicemath._engine.die import Die
 from dicemath._engine.factors import Axis, Caps, Factor, Shape, Terms, moments
 from dicemath._engine.law import Law, Table, mix_laws, point, ways_of
 from dicemath._engine.limits import MAX_DICE, check_size
-from dicemath._engine.ray import check_split
+from dicemath._engine.ray import check_bottoms, check_split
+from dicemath._engine.series import ONE
 from dicemath._engine.size import Reach, Size, added_reaches, added_sizes
 from dicemath._text.errors import DiceError, quoted
 
@@ -43,6 +44,10 @@ class Part:
         if low == -inf:
             return Size(1, 0) if high == inf else self.size(-axis)
         return Shape(self.factors([axis], [cap]), 1).size()
+
+    def bottom(self, axis: Axis) -> fmpz_poly:
+        """As much of its law's bottom as is known without real work."""
+        return ONE if self.costly else Shape(self.factors([axis], [None]), 1).bottom()
 
     def reach(self, axis: Axis) -> Reach:
         """Along an axis that has a lower bound."""
@@ -226,6 +231,9 @@ class Sum(Part):
         size, most = added_sizes(sizes), prod(each.terms for each in sizes)
         return size._replace(terms=min(int(high - low) + 1, most)) if high - low < inf else size
 
+    def bottom(self, axis: Axis) -> fmpz_poly:
+        return prod((p.bottom(axis if sign > 0 else -axis) for sign, p in self.parts), start=ONE)
+
     def reach(self, axis: Axis) -> Reach:
         if not self.costly:
             return super().reach(axis)
@@ -252,6 +260,9 @@ def check_opposed(*sides: tuple[Part, Axis]) -> None:
     if all(-inf < low and high == inf for low, high in (p.span(axis) for p, axis in sides)):
         sizes = [part.size(axis) for part, axis in sides]
         check_split([(2 * size.terms, size.bits) for size in sizes])
+        if any(part.costly for part, _ in sides):
+            up, down = (part.bottom(axis) for part, axis in sides)
+            check_bottoms(up, down)
 
 
 def _own_caps(

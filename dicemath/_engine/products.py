@@ -85,7 +85,7 @@ def _product(left: Value, right: Value, symbol: str) -> Value:
     if 500 * pairs < COSTLY or any(isinstance(v, Part) and v.can_miss for v in (left, right)):
         return known(_pairs(mul, left, right), symbol)
     rows = _count_products(_values(left), _values(right))
-    check_size(rows, bits + 1600, 1)
+    check_size(rows, bits + 2400, 2)  # A median takes a second copy.
     corners = list(starmap(mul, product(span(left), span(right))))
     ends = min(corners), max(corners)
     return Later(partial(_pairs, mul, left, right), symbol, ends, Size(rows, bits))

@@ -198,6 +198,13 @@ def check_split(sizes: Sequence[tuple[int, float]]) -> None:
     series.check_series(terms, 24 * bits)
 
 
+def check_bottoms(up: fmpz_poly, down: fmpz_poly, terms: int = 0) -> None:
+    """The same, given their bottoms and the terms of their tops together."""
+    if (terms := max(terms, len(up) + len(down))) > 100:
+        series.check_series(terms, series.inverse_bits(up, down))
+        series.check_inverse(series.mirrored(down), up)
+
+
 def split(up: Ray, down: Ray) -> tuple[Ray, Ray]:
     """One endless roll less another, as a ray upward and a ray of minus the value.
 
@@ -207,9 +214,7 @@ def split(up: Ray, down: Ray) -> tuple[Ray, Ray]:
     check_split(
         [(len(each.top) + len(each.bottom), each.bottom.height_bits()) for each in (up, down)]
     )
-    terms = max(len(up.top) + len(down.top), len(up.bottom) + len(down.bottom))
-    if terms > 100:
-        series.check_series(terms, series.inverse_bits(up.bottom, down.bottom))
+    check_bottoms(up.bottom, down.bottom, len(up.top) + len(down.top))
     rising, falling = up.bottom, series.mirrored(down.bottom)
     top = product(up.top, series.mirrored(down.top))
     low = up.low - down.low + len(down.bottom) - len(down.top)

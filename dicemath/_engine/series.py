@@ -112,15 +112,25 @@ def inverse_bits(first: fmpz_poly, second: fmpz_poly) -> float:
     return bits
 
 
+def check_inverse(poly: fmpz_poly, modulus: fmpz_poly) -> tuple[fmpq_poly, fmpz_poly]:
+    """What `inverse` starts from: the remainder and the modulus with no root repeated."""
+    simple = modulus // modulus.gcd(modulus.derivative())
+    bits = len(simple) * poly.height_bits() + len(poly) * simple.height_bits()
+    check_work(len(simple) ** 2 * bits / 8)
+    rest = fmpq_poly(poly) % simple
+    # FLINT works modulo one prime at a time, and goes through all the digits for each.
+    bits = len(simple) * rest.numer().height_bits() + len(rest) * simple.height_bits()
+    check_work(4 * (len(simple) + len(rest)) * (bits / 64) ** 2)
+    return rest, simple
+
+
 def inverse(poly: fmpz_poly, modulus: fmpz_poly) -> fmpq_poly:
     """The inverse of a polynomial, modulo another with which it shares no root.
 
     One xgcd finds it modulo the simple roots, and Newton's iteration doubles their multiplicity.
     """
-    simple = modulus // modulus.gcd(modulus.derivative())
-    bits = len(simple) * poly.height_bits() + len(poly) * simple.height_bits()
-    check_work(len(simple) ** 2 * bits / 8)
-    found: fmpq_poly = (fmpq_poly(poly) % simple).xgcd(fmpq_poly(simple))[1]
+    rest, simple = check_inverse(poly, modulus)
+    found: fmpq_poly = rest.xgcd(fmpq_poly(simple))[1]
     while simple.degree() < modulus.degree():
         simple = modulus.gcd(simple * simple)
         found = found * (2 - poly * found % simple) % simple
