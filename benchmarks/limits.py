@@ -80,6 +80,7 @@ QUESTIONS = {
     "odds (dN)d20*(dN)d20": 100_001,
     "odds 8Nd8khN*128d6ro1": 12_000,
     "odds ((dN!)d100)/2": 100_001,
+    "odds (32d10!cs>=8)>(dN!)d8": 100_001,
     "odds (dN!)>13d10!!kl10": 100_001,
 }
 

@@ -102,8 +102,9 @@ def _scaled(endless: Value, factors: Value, symbol: str) -> Value:
     """An endless roll times a finite one."""
     size, law = size_of(endless), cache(partial(law_of, endless))
     check_cases(size_of(factors).terms, MAX_FACTORS)
-    check_size(size.terms * sum(map(abs, _values(factors))), 0, 2)
-    reach = reach_of(endless) if size.large and can_wait(endless) else None
+    multiples = Size(size.terms * sum(map(abs, _values(factors))), size.bits)
+    check_size(multiples.terms, 0, 2)
+    reach = reach_of(endless) if multiples.large and can_wait(endless) else None
 
     def times(factor: int) -> Value:
         if factor < 0:

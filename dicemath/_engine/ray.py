@@ -218,7 +218,9 @@ def split(up: Ray, down: Ray) -> tuple[Ray, Ray]:
     rising, falling = up.bottom, series.mirrored(down.bottom)
     top = product(up.top, series.mirrored(down.top))
     low = up.low - down.low + len(down.bottom) - len(down.top)
-    over_rising = top * series.inverse(falling, rising) % rising
-    over_falling = (top - over_rising * falling) / rising
+    over_rising = fmpq_poly(top) % rising * series.inverse(falling, rising) % rising
+    # This division is exact, and in whole numbers it takes a fraction of the memory.
+    rest, common = top - over_rising * falling, rising.content()
+    over_falling = fmpq_poly(rest.numer() // (rising // common), rest.denom() * common)
     start = len(falling) - len(over_falling) - low
     return ray(low, over_rising, rising), ray(start, series.mirrored(over_falling), down.bottom)

@@ -133,7 +133,7 @@ def inverse(poly: fmpz_poly, modulus: fmpz_poly) -> fmpq_poly:
     found: fmpq_poly = rest.xgcd(fmpq_poly(simple))[1]
     while simple.degree() < modulus.degree():
         simple = modulus.gcd(simple * simple)
-        found = found * (2 - poly * found % simple) % simple
+        found = found * (2 - fmpq_poly(poly) % simple * found % simple) % simple
     return found
 
 
