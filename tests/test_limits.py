@@ -1,10 +1,11 @@
 """A question that is too large is refused before its costly steps are taken."""
 
 from fractions import Fraction as F
+from math import prod
 
 import pytest
 
-from dicemath import DiceError, at_least, roll
+from dicemath import DiceError, at_least, at_most, roll
 from dicemath._answers import odds
 from dicemath._engine import keep, kept, limits, patterns, products, size
 from dicemath._engine.ray import Ray
@@ -36,11 +37,11 @@ def no_work(monkeypatch):
         "d1900 * d1900",
         "(d1000)d20 * (d1000)d20",
         "max((d2000)d20, 12d6!)",
-        "max(120d4!!kh60, 1200d20)",
+        "max(200d4!!kh100, 2000d20)",
         "d90000 + 100d6!!kh1",
         "200d7!!kl100 > 23d100dl1dh1",
         "200d10!!kl100",
-        "min(matches(400d8), 3000d6)",
+        "min(matches(400d8), 3000d100)",
         "d200 * d20000!",
         "d126 * d2000!",
         "(d200!)d100 * 300d100kh260",
@@ -131,3 +132,33 @@ def test_kept_exploding_dice_are_worked_out_once_for_their_table(monkeypatch, no
     table = roll(notation).distribution()
     assert 0 < table.tail.chance <= F(1, 10_000)
     assert max(lengths) == lengths[0] < 2 * len(table) + 100
+
+
+def exploding_reaches(sides, target):
+    bursts, rest = divmod(target - 1, sides)
+    return F(sides - rest, sides ** (bursts + 1))
+
+
+@pytest.mark.parametrize(
+    ("sizes", "target"),
+    [([8, 2728], 3000), ([35773, 8], 765), ([97, 89, 83], 900), ([6] * 150, 20), (range(2, 99), 3)],
+)
+def test_the_highest_or_lowest_of_wide_or_many_exploding_dice_is_not_refused(sizes, target):
+    dice = ",".join(f"d{sides}!" for sides in sizes)
+    each = [exploding_reaches(sides, target) for sides in sizes]
+    for highest in (f"max({dice})", f"{{{dice}}}kh1"):
+        assert roll(highest).chance(at_most(target - 1)) == prod(1 - p for p in each)
+    for lowest in (f"min({dice})", f"{{{dice}}}kl1"):
+        assert roll(lowest).chance(at_least(target)) == prod(each)
+
+
+def test_a_wide_exploding_die_is_cut_at_the_target():
+    # Below the target, the wide die is a plain one.
+    narrow = roll("{d765,d8!,d6!}kh2").chance(at_most(764))
+    wide = roll("{d35773!,d8!,d6!}kh2").chance(at_most(764))
+    assert wide == narrow * F(765, 35773) > 0
+
+
+def test_a_mean_that_would_hold_up_its_table_is_refused():
+    with pytest.raises(DiceError, match="the limit is"):
+        roll("300d6!!kh1").mean()

@@ -118,6 +118,8 @@ def add(terms: Iterable[tuple[int, Value]], symbol: str) -> Value:
 
 
 def negate(value: Value) -> Value:
+    if isinstance(value, Sum) and [sign for sign, _ in value.parts] == [-1] and not value.constant:
+        return value.parts[0][1]
     return -value if isinstance(value, int) else Sum([(-1, value)], {})
 
 

@@ -54,8 +54,6 @@ def _mixed(aboves: Sequence[Kind], equals: Sequence[Any], belows: Sequence[Any],
 
 def steps_for(copies: Sequence[int], keep: int) -> int:
     """About how many operations one term of one v's polynomial takes, for so many of each kind."""
-    if keep == 1:
-        return 5
     return 150 if len(copies) == 1 else 20 * sum(copies) * keep * (sum(copies) - keep + 1)
 
 
@@ -85,6 +83,17 @@ def keep_highest(kinds: Sequence[Kind], keep: int, values: int) -> Any:
     return result
 
 
+def _keep_one(kinds: Sequence[Kind], length: int) -> fmpz_poly:
+    """The highest alone is at most v when all of them are."""
+    ways, at_most, before = fmpz_poly(), [0] * len(kinds), 0
+    for v in range(length):
+        if any(equals := [kind.top[v] for kind in kinds]):
+            at_most = [below + equal for below, equal in zip(at_most, equals)]
+            so_far = prod(each**kind.copies for each, kind in zip(at_most, kinds))
+            ways[v], before = so_far - before, so_far
+    return ways
+
+
 def _keep_middle(kinds: Sequence[Kind], first: int, last: int) -> fmpz_poly:
     """The sum of the rolls in places `first` to `last` − 1, counting from the lowest.
 
@@ -112,6 +121,8 @@ def check_finite(
     work = values * keep * length * (bits / 64 + 1)
     if lowest and highest:
         work = prod(n + 1 for n in copies) * sum(copies) / 2 * (4 * work + 4000 * values)
+    elif keep == 1:
+        work = values * (2000 * len(copies) + 200 * bits / 64)
     else:
         work *= steps_for(copies, keep)
     check_work(work)
@@ -124,8 +135,7 @@ def keep_finite(kinds: Sequence[Kind], lowest: int, highest: int) -> fmpz_poly:
     keep = rolls - lowest - highest
     if lowest and highest:
         return _keep_middle(kinds, lowest, rolls - highest)
-    if not highest:
-        return fmpz_poly(keep_highest(kinds, keep, length))
-    # The lowest rolls are the highest ones, seen in a mirror.
-    mirror = [kind._replace(top=mirrored(kind.top, length)) for kind in kinds]
-    return mirrored(fmpz_poly(keep_highest(mirror, keep, length)), keep * (length - 1) + 1)
+    if highest:  # The lowest rolls are the highest ones, seen in a mirror.
+        mirror = [kind._replace(top=mirrored(kind.top, length)) for kind in kinds]
+        return mirrored(keep_finite(mirror, highest, 0), keep * (length - 1) + 1)
+    return _keep_one(kinds, length) if keep == 1 else fmpz_poly(keep_highest(kinds, keep, length))

@@ -1,6 +1,7 @@
 """Rolls of which only some are kept, as a part of a roll. They may explode without end."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from math import ceil, inf, log, prod
@@ -17,7 +18,7 @@ from dicemath._engine.law import Law, Table, point, ways_of
 from dicemath._engine.limits import COSTLY, check_size, check_work
 from dicemath._engine.parts import Part, Value
 from dicemath._engine.ray import Ray, completed, ray
-from dicemath._engine.series import ONE
+from dicemath._engine.series import ONE, check_series
 from dicemath._engine.single import Later, Single
 from dicemath._engine.size import Reach, Size
 from dicemath._text.errors import DiceError
@@ -36,7 +37,7 @@ def kept(rolls: Rolls, lowest: int, highest: int, symbol: str) -> Value:
     if all(finite(value) for value, _ in rolls):
         return _kept_finite(rolls, lowest, highest, symbol)
     if all(span(value)[0] > -inf for value, _ in rolls):
-        part = Kept(rolls, lowest, highest, symbol)
+        part = Kept(*_side_by_side(rolls, lowest, highest), symbol)
         most = span(part)[1]
         return part if most == inf else arithmetic.known(law_of(part, int(most) + 1), symbol)
     if all(span(value)[1] < inf for value, _ in rolls):
@@ -55,6 +56,21 @@ def largest(first: Value, second: Value, symbol: str) -> Value:
             cases = ((p, arithmetic.clamp(other, low, inf, symbol)) for p, low in raised)
             return arithmetic.mix(cases, [symbol])
     return kept([(first, 1), (second, 1)], 1, 0, symbol)
+
+
+def _side_by_side(rolls: Rolls, lowest: int, highest: int) -> tuple[Rolls, int, int]:
+    """The highest of several highests is the highest of all their rolls, and so for the lowest."""
+    if sum(copies for _, copies in rolls) > lowest + highest + 1 or (lowest and highest):
+        return rolls, lowest, highest
+    together = Counter[Value]()
+    for value, copies in rolls:
+        inner: Rolls = [(value, 1)]
+        if isinstance(value, Kept) and value.keep == 1:
+            inner = inner if (value.highest if lowest else value.lowest) else value.rolls
+        for each, n in inner:
+            together[each] += n * copies
+    dropped = together.total() - 1
+    return list(together.items()), lowest and dropped, highest and dropped
 
 
 def _ends(rolls: Rolls, lowest: int, highest: int) -> Range:
@@ -137,21 +153,23 @@ class Kept(Single):
 
     def _start_size(self, sizes: Sequence[Size], length: int, haste: int = 1) -> Size:
         """The size of what `_start` gives, or a refusal."""
-        values = length if self.highest else ceil(length / self.keep)
+        ended = self.highest or self.keep == 1
+        values = length if ended else ceil(length / self.keep)
         bits = sum(n * size.bits_at(values) for n, size in zip(self.copies, sizes))
-        if self.highest:
+        if ended:
             keep.check_finite(self.copies, self.lowest, self.highest, length, values, bits)
+            check_series(length, max(size.bits_at(length) for size in sizes))
             return Size(self.keep * length, bits)
         spans = [span(value) for value, _ in self.rolls]
-        width = self.keep * max(
+        widest = max(
             int(low if high == inf else high) - self._least + (2 * size.terms if high == inf else 2)
             for (low, high), size in zip(spans, sizes)
         )
+        width = self.keep * min(widest, 2 * length)
         check_size(length + width, bits, 8)
         each_value = 10 * length + width * keep.steps_for(self.copies, self.keep)
         check_work(haste * values * each_value * (bits / 64 + 1))
-        alone = self.keep == len(sizes) == 1  # Then the start is a polynomial.
-        return Size(length + width, bits, 0 if alone else max(size.rate for size in sizes))
+        return Size(length + width, bits, max(size.rate for size in sizes))
 
     def bottom(self, axis: Axis) -> fmpz_poly:
         return self._bottom.multiplied() if axis.sign(self.symbols[0]) > 0 else ONE
@@ -209,12 +227,17 @@ class Kept(Single):
 
     def _start(self, rays: Sequence[tuple[Ray, int]], length: int) -> Ray:
         """A ray that is right for the first `length` sums, and has the rest somewhere beyond."""
-        low = self.keep * self._least
-        if self.highest:
-            # A kept roll that is this far out takes the sum past the end, so it can stop there.
-            end = self._least + length
-            ended = [(Law(each).clamped(-inf, end).up, copies) for each, copies in rays]
-            return _table(ended, self.lowest, self.highest).law().up
+        low, end = self.keep * self._least, self._least + length
+
+        def ended(each: Ray) -> Ray:
+            """A kept roll that is this far out takes the sum past its end, so it can stop there."""
+            return Law(each).clamped(-inf, end).up
+
+        if self.highest or self.keep == 1:
+            return _table([(ended(r), n) for r, n in rays], self.lowest, self.highest).law().up
+        rays = [
+            (ended(r) if r.low + max(len(r.top), len(r.bottom)) > end else r, n) for r, n in rays
+        ]
         kinds = [
             Kind(
                 fmpq_poly(top.left_shift(start - self._least)) / bottom[0],

@@ -66,11 +66,15 @@ class Bottom:
             )
         if self.length > 10 * MAX_PERIOD:
             raise DiceError(f"{what} needs over {10 * MAX_PERIOD:,} terms, the limit; {advice}")
+        bits = 0.0  # of the whole bottom, which is multiplied out a level at a time
         for choice, period, rates, _ in self._choices:
             steps = sum(
                 m * period / p * log2(abs(int(b[0]))) for (b, p), m in zip(self._kinds, choice)
             )
             check_work(8 * rates * sum(choice) ** 2 * (rates * steps / 64 + 20) * 100)
+            bits += rates * steps
+        levels = len({sum(choice) for choice, *_ in self._choices})
+        check_work(400 * levels * self.length * bits / 64)
 
     def multiplied(self) -> fmpz_poly:
         levels: dict[int, fmpz_poly] = {}  # Choices of the same m share a gap, and so a factor.
