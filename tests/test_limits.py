@@ -152,6 +152,13 @@ def test_the_highest_or_lowest_of_wide_or_many_exploding_dice_is_not_refused(siz
         assert roll(lowest).chance(at_least(target)) == prod(each)
 
 
+@pytest.mark.parametrize("notation", ["{1d4!,d4601!,d51}kl2", "{d2!,d48415!}kl1"])
+def test_a_wide_die_that_is_rarely_kept_does_not_lengthen_the_table(notation):
+    table = roll(notation).distribution()
+    assert 0 < table.tail.chance <= F(1, 10_000)
+    assert len(table) < 100
+
+
 def test_a_wide_exploding_die_is_cut_at_the_target():
     # Below the target, the wide die is a plain one.
     narrow = roll("{d765,d8!,d6!}kh2").chance(at_most(764))

@@ -180,14 +180,15 @@ class Kept(Single):
             size.terms * size.bits > 5e6 for size in self._sizes(None)
         ):
             return self._rough_reach()
-        rays, rolls = self._rays(None), sum(self.copies)
+        rays = self._rays(None)
         usual = far = self.keep * self._least - self.ends[0]
         above = 0  # how far above the least
         while True:
             chances = [float(each.at_least(self._least + above + 1)) for each, _ in rays]
             mean = sum(n * chance for (_, n), chance in zip(rays, chances))
-            rays = [each for each, chance in zip(rays, chances) if chance > 1e-12]
-            if (most := _rarely_more(rolls, mean)) <= self.highest:
+            rays = [each for each, chance in zip(rays, chances) if each[1] * chance > 1e-6]
+            rolls = sum(copies for _, copies in rays)  # that may still be above
+            if (most := _rarely_more(rolls, min(mean, rolls))) <= self.highest:
                 return Reach(usual, far - usual)
             step = above // 16 + 1
             above += step
