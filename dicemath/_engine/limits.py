@@ -14,7 +14,7 @@ MAX_PAIRS = 4_000_000  # of values, in a product or quotient
 MAX_FACTORS = 1_000  # values that an endless roll is multiplied or divided by
 MAX_PERIOD = 5_000  # the least common multiple of the periods of kept exploding dice
 MAX_MEMORY = 1_500_000_000  # bytes, as estimated
-MAX_WORK = 20_000_000_000  # operations on machine words, as estimated: about half a minute
+MAX_WORK = 20_000_000_000  # operations on machine words, as estimated: up to a minute or two
 COSTLY = 100_000_000  # operations: a step that takes more is put off until the rest is sized up
 
 ADVICE = "ask about fewer dice or symbols, or a nearer target"
