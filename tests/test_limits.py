@@ -169,3 +169,7 @@ def test_a_wide_exploding_die_is_cut_at_the_target():
 def test_a_mean_that_would_hold_up_its_table_is_refused():
     with pytest.raises(DiceError, match="the limit is"):
         roll("300d6!!kh1").mean()
+
+
+def test_keeping_few_of_many_is_not_priced_as_keeping_many():
+    assert roll("30000d6!!kl3").distribution().tail.chance <= F(1, 10_000)

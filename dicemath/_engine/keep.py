@@ -54,7 +54,9 @@ def _mixed(aboves: Sequence[Kind], equals: Sequence[Any], belows: Sequence[Any],
 
 def steps_for(copies: Sequence[int], keep: int) -> int:
     """About how many operations one term of one v's polynomial takes, for so many of each kind."""
-    return 150 if len(copies) == 1 else 12 * sum(copies) * keep * (sum(copies) - keep + 1)
+    if len(copies) == 1:
+        return min(10 * keep, 150)
+    return 12 * sum(copies) * keep * (sum(copies) - keep + 1)
 
 
 def bottom_of_highest(kinds: Sequence[Kind], keep: int) -> Any:
