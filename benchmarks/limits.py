@@ -26,6 +26,8 @@ QUESTIONS = {
     "odds Nd100 --at-least 50N": 100_001,
     "odds Nd6!": 100_001,
     "odds Nd100!": 100_001,
+    "odds Nd6!+Nd8!": 50_001,
+    "odds Nd6!/3": 100_001,
     "odds Nd100000!": 100_001,
     "odds Nd6! --given-at-least 4N": 100_001,
     "odds Nd6! --at-least 4N": 100_001,

@@ -37,7 +37,7 @@ from dicemath._engine.limits import (
 )
 from dicemath._engine.parts import Part, Value
 from dicemath._engine.ray import check_repeated
-from dicemath._engine.series import check_series
+from dicemath._engine.series import foresee_series
 from dicemath._engine.single import Later
 from dicemath._engine.size import Reach, Size
 from dicemath._text.errors import DiceError
@@ -151,7 +151,7 @@ def _divided(endless: Value, divisors: Value, rounding: str, symbol: str) -> Val
     def over(by: int) -> Value:
         if not reach or by < 0:
             return known(divided(by), symbol)
-        check_series(by * size.terms, size.bits_at(by * size.terms))
+        foresee_series(by * size.terms, size.bits_at(by * size.terms))
         return Later(
             partial(divided, by),
             symbol,

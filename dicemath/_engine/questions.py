@@ -15,7 +15,7 @@ from dicemath._engine.distribution import Distribution, Tail, fraction
 from dicemath._engine.factors import Axis, Caps, Factor, Shape
 from dicemath._engine.law import Law, mix_laws
 from dicemath._engine.parts import Part
-from dicemath._engine.series import check_series
+from dicemath._engine.series import foresee_series
 from dicemath._engine.size import Size
 from dicemath._engine.view import Asked, Reading, View
 from dicemath._text.errors import DiceError, quoted
@@ -208,7 +208,7 @@ class Questions:
         length = int(end - start)
         more = length // 2 if reach.spread > reach.usual else 0  # A skewed tail may run farther.
         bits = self.part.size(axis, end + more + 64).bits_at(end + more - read.low)
-        check_series(length + more, bits)
+        foresee_series(length + more, bits)
         return length
 
     def listing(self, read: Reading, known: Asked, low: float, high: float) -> Distribution:

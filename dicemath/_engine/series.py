@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import islice
-from math import gcd, log2
+from math import ceil, gcd, log2
 from typing import Any, TypeVar
 
 import flint
@@ -41,6 +41,11 @@ def check_series(terms: int, bits: float) -> None:
     """Refuse to work with this many fractions of this many bits."""
     check_size(terms, bits, 16)
     check_work(terms * (bits / 64 + 1) * 1000)
+
+
+def foresee_series(terms: int, bits: float) -> None:
+    """The same, from estimates. They can be a little low, so it leaves a margin."""
+    check_series(ceil(1.15 * terms), bits)
 
 
 def series(top: Any, bottom: fmpz_poly, length: int) -> fmpq_poly:
