@@ -27,6 +27,8 @@ QUESTIONS = {
     "odds Nd6!": 100_001,
     "odds Nd100!": 100_001,
     "odds Nd6!+Nd8!": 50_001,
+    "odds Nd6!+Nd8! --at-least 9N": 50_001,
+    "odds Nd6!+Nd8!+Nd10! --at-least 90N": 30_001,
     "odds Nd6!/3": 100_001,
     "odds Nd100000!": 100_001,
     "odds Nd6! --given-at-least 4N": 100_001,

@@ -7,7 +7,7 @@ import pytest
 
 from dicemath import DiceError, at_least, at_most, roll
 from dicemath._answers import odds
-from dicemath._engine import keep, kept, limits, patterns, products, size
+from dicemath._engine import factors, keep, kept, limits, patterns, products, size
 from dicemath._engine.ray import Ray
 from dicemath._engine.single import Later
 
@@ -173,3 +173,16 @@ def test_a_mean_that_would_hold_up_its_table_is_refused():
 
 def test_keeping_few_of_many_is_not_priced_as_keeping_many():
     assert roll("30000d6!!kl3").distribution().tail.chance <= F(1, 10_000)
+
+
+def test_a_sum_of_many_exploding_dice_is_not_multiplied_out_for_a_refusal(monkeypatch):
+    monkeypatch.setattr(factors.Shape, "ray", lambda _: pytest.fail("it was multiplied out"))
+    monkeypatch.setattr(limits, "MAX_MEMORY", 666_000_000)
+    with pytest.raises(DiceError, match="the limit is 666 MB"):
+        roll("2200d6! + 2200d8!").chance(at_least(20_460))
+
+
+def test_a_forecast_leaves_a_margin(no_work, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_MEMORY", 666_000_000)
+    with pytest.raises(DiceError, match="the limit is 666 MB"):
+        roll("(d3056)d6!").distribution()

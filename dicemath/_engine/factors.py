@@ -75,7 +75,11 @@ class Shape:
 
     def size(self) -> Size:
         """Along one axis, or along several that all have an end."""
-        rates = [rate(line_of(bottom)) for _, bottom, _ in self.factors if len(bottom) > 1]
+        bottoms = [(line_of(bottom), power) for _, bottom, power in self.factors if len(bottom) > 1]
+        rates = [rate(bottom) for bottom, _ in bottoms]
+        short = [(bottom, min(power, 20)) for bottom, power in bottoms if len(bottom) < 50]
+        if self.dense > 1000 and 1 < len(short) < 10:  # Their denominators pile up together.
+            rates.append(rate(_product([bottom**power for bottom, power in short])))
         return Size(self.dense if rates else self.terms, self.bits, max(rates, default=0))
 
     def series_bits(self, caps: Caps) -> float:

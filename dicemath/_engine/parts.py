@@ -63,6 +63,8 @@ class Part:
             if high - low < 8 * size.terms:  # Then the gaps are multiplied too.
                 size = size._replace(terms=int(high - low))
             size.check(inf if cap is None else cap - low, self.copies_held)
+        elif cap is not None and cap > 1000 and (size := self.size(axis, cap)).large:
+            size.check(cap - self.span(axis)[0], copies=0)  # Multiplying it has its own check.
 
     def table(self, axis: Axis) -> Table:
         """The distribution along a finite axis."""
