@@ -89,6 +89,7 @@ QUESTIONS = {
     "odds (Nd6!!khN/2)>(Nd8!!khN/2)": 50_001,
     "odds max(Nd4!!khN/2,10Nd20)": 9_000,
     "odds max((dN)d20,12d6!)": 100_001,
+    "odds 'if d20 > 10 then d6! else Nd100' --at-least 143": 100_001,
     "odds (dN)d20*(dN)d20": 100_001,
     "odds 8Nd8khN*128d6ro1": 12_000,
     "odds ((dN!)d100)/2": 100_001,

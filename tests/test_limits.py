@@ -7,7 +7,7 @@ import pytest
 
 from dicemath import DiceError, at_least, at_most, roll
 from dicemath._answers import odds
-from dicemath._engine import factors, keep, kept, limits, patterns, products, size
+from dicemath._engine import arithmetic, factors, keep, kept, limits, patterns, products, size
 from dicemath._engine.ray import Ray
 from dicemath._engine.single import Later
 
@@ -180,6 +180,12 @@ def test_a_sum_of_many_exploding_dice_is_not_multiplied_out_for_a_refusal(monkey
     monkeypatch.setattr(limits, "MAX_MEMORY", 666_000_000)
     with pytest.raises(DiceError, match="the limit is 666 MB"):
         roll("2200d6! + 2200d8!").chance(at_least(20_460))
+
+
+def test_nor_is_a_large_case_of_an_endless_mixture(monkeypatch):
+    monkeypatch.setattr(arithmetic, "mix_laws", lambda _: pytest.fail("they were mixed"))
+    with pytest.raises(DiceError, match="the limit is"):
+        roll("if d20 > 10 then d6! else 1800d100").chance(at_least(143))
 
 
 def test_a_forecast_leaves_a_margin(no_work, monkeypatch):

@@ -159,6 +159,8 @@ def _mix_endless(chances: Mapping[Value, fmpq], symbol: str) -> Value:
         bits = max((sizes[value].bits for value in ended), default=0)
         size = Size(size.terms + last - least, size.bits + bits, size.rate)
         if size.large:
+            # Each case is multiplied by the others' bottoms.
+            check_size(max(each.terms for each in sizes.values()), size.bits, 7)
             reaches = [reach_of(value).beyond(lows[value] - least) for value in chances]
             return Later(law, symbol, (least, inf), size, max(reaches, key=lambda r: r.far))
     return known(law(), symbol)
