@@ -104,7 +104,8 @@ def _scaled(endless: Value, factors: Value, symbol: str) -> Value:
     check_cases(size_of(factors).terms, MAX_FACTORS)
     multiples = Size(size.terms * sum(map(abs, _values(factors))), size.bits)
     check_size(multiples.terms, 0, 2)
-    reach = reach_of(endless) if multiples.large and can_wait(endless) else None
+    costly = multiples.large or 1000 * multiples.terms > COSTLY  # Even its gaps take time.
+    reach = reach_of(endless) if costly and can_wait(endless) else None
 
     def times(factor: int) -> Value:
         if factor < 0:
