@@ -65,13 +65,17 @@ class Questions:
 
     def _axis_law(self, view: View, cap: int | None) -> Law:
         """The law along the first axis, of the outcomes that are in range on the other axes."""
-        if cap is not None and len(view.axes) == 1:
-            self.part.foresee(view.axes[0], cap)
+        axis, asked = view.axes[0], cap
         if cap is not None:  # A round cap serves the questions that follow, too.
             cap = cap + -cap % 32 if self.part.heeds_caps else None
+
+        def alone() -> Law:
+            if asked is not None:
+                self.part.foresee(axis, asked)
+            return self.part.law(axis, cap)
+
         if len(view.axes) == 1:
-            key = view.axes, cap
-            return self._remembered("law", key, lambda: self.part.law(view.axes[0], cap))
+            return self._remembered("law", (view.axes, cap), alone)
         caps = [cap, *view.caps({})[1:]]
 
         def restricted() -> Law:
