@@ -13,6 +13,12 @@ from dicemath._engine.single import Later
 
 
 @pytest.fixture
+def one_gigabyte(monkeypatch):
+    """The limit on memory is as it is under a cap of 1 GB."""
+    monkeypatch.setattr(limits, "MAX_MEMORY", 666_000_000)
+
+
+@pytest.fixture
 def no_work(monkeypatch):
     def taken(*_):
         pytest.fail("a costly step was taken")
@@ -64,8 +70,7 @@ def test_a_table_is_refused_before_any_costly_step(no_work, notation):
         odds.distributions([roll(notation)], [], [])
 
 
-def test_a_product_leaves_room_to_list_its_table(no_work, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_MEMORY", 666_000_000)  # as under a cap of 1 GB
+def test_a_product_leaves_room_to_list_its_table(no_work, one_gigabyte):
     with pytest.raises(DiceError, match="the limit is 666 MB"):
         odds.distributions([roll("1749d8kh215 * 128d6ro1")], [], [])
 
@@ -175,9 +180,8 @@ def test_keeping_few_of_many_is_not_priced_as_keeping_many():
     assert roll("30000d6!!kl3").distribution().tail.chance <= F(1, 10_000)
 
 
-def test_a_sum_of_many_exploding_dice_is_not_multiplied_out_for_a_refusal(monkeypatch):
+def test_many_exploding_dice_are_not_multiplied_out_for_a_refusal(one_gigabyte, monkeypatch):
     monkeypatch.setattr(factors.Shape, "ray", lambda _: pytest.fail("it was multiplied out"))
-    monkeypatch.setattr(limits, "MAX_MEMORY", 666_000_000)
     with pytest.raises(DiceError, match="the limit is 666 MB"):
         roll("2200d6! + 2200d8!").chance(at_least(20_460))
 
@@ -188,7 +192,6 @@ def test_nor_is_a_large_case_of_an_endless_mixture(monkeypatch):
         roll("if d20 > 10 then d6! else 1800d100").chance(at_least(143))
 
 
-def test_a_forecast_leaves_a_margin(no_work, monkeypatch):
-    monkeypatch.setattr(limits, "MAX_MEMORY", 666_000_000)
+def test_a_forecast_leaves_a_margin(no_work, one_gigabyte):
     with pytest.raises(DiceError, match="the limit is 666 MB"):
         roll("(d3056)d6!").distribution()

@@ -186,8 +186,8 @@ class Kept(Single):
         while True:
             chances = [float(each.at_least(self._least + above + 1)) for each, _ in rays]
             mean = sum(n * chance for (_, n), chance in zip(rays, chances))
-            rays = [each for each, chance in zip(rays, chances) if each[1] * chance > 1e-6]
-            rolls = sum(copies for _, copies in rays)  # that may still be above
+            rays = [(each, n) for (each, n), chance in zip(rays, chances) if n * chance > 1e-6]
+            rolls = sum(n for _, n in rays)  # that may still be above
             if (most := _rarely_more(rolls, min(mean, rolls))) <= self.highest:
                 return Reach(usual, far - usual)
             step = above // 16 + 1
